@@ -58,6 +58,7 @@ mod grid;
 mod exec;
 
 mod array;
+mod passes;
 
 pub mod ops;
 
@@ -93,10 +94,10 @@ pub use kernel::{
     Access, Call, Filter, Input, Kernel, KernelBuilder, Mipmaps, RawCompute, Sampler, Uniform,
 };
 pub use ops::blur::{BlurMethod, BlurOptions};
-pub use ops::color::Alpha;
 pub use ops::matmul::MatmulOptions;
 pub use ops::resize::Interpolation;
 pub use ops::sobel::{SobelOptions, SobelOutput};
+pub use passes::color::Alpha;
 pub use pingpong::{Fields, PingPong};
 #[cfg(feature = "headless")]
 pub use platform::Device;

@@ -9,7 +9,7 @@ use std::marker::PhantomData;
 
 pub use read::Readback;
 pub use untyped::AnyArray;
-pub(crate) use untyped::Untyped;
+pub(crate) use untyped::DynArray;
 
 use crate::context::Context;
 use crate::error::Result;
@@ -23,7 +23,7 @@ use crate::host::{Element, HostView, Pixel};
 /// memory to the context's pool. An array that an op failed to finish writing gives
 /// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) until all of it is overwritten.
 pub struct Array2<T: Element> {
-    pub(crate) inner: Untyped,
+    pub(crate) inner: DynArray,
     element: PhantomData<T>,
 }
 
@@ -65,7 +65,7 @@ impl<T: Element> Array2<T> {
     pub(crate) fn from_grid(grid: Grid) -> Self {
         debug_assert_eq!(grid.channels(), T::CHANNELS);
         Self {
-            inner: Untyped::new(grid),
+            inner: DynArray::new(grid),
             element: PhantomData,
         }
     }

@@ -25,17 +25,17 @@ pub trait AnyArray: sealed::Sealed {
 
 mod sealed {
     pub trait Sealed {
-        fn untyped(&self, _: super::Private) -> &super::Untyped;
-        fn untyped_mut(&mut self, _: super::Private) -> &mut super::Untyped;
+        fn untyped(&self, _: super::Private) -> &super::DynArray;
+        fn untyped_mut(&mut self, _: super::Private) -> &mut super::DynArray;
     }
 }
 
 impl<T: Element> sealed::Sealed for Array2<T> {
-    fn untyped(&self, _: Private) -> &Untyped {
+    fn untyped(&self, _: Private) -> &DynArray {
         &self.inner
     }
 
-    fn untyped_mut(&mut self, _: Private) -> &mut Untyped {
+    fn untyped_mut(&mut self, _: Private) -> &mut DynArray {
         &mut self.inner
     }
 }
@@ -52,13 +52,13 @@ impl<T: Element> AnyArray for Array2<T> {
 
 /// A grid, and whether its contents can be trusted. It is `pub` for the sealed trait alone.
 #[derive(Debug)]
-pub struct Untyped {
+pub struct DynArray {
     grid: Grid,
     /// Set while the grid is being written, and so left set by a failure.
     spoiled: bool,
 }
 
-impl Untyped {
+impl DynArray {
     pub(crate) fn new(grid: Grid) -> Self {
         Self {
             grid,

@@ -1,6 +1,6 @@
 //! From the host into an existing array.
 
-use super::{Array2, Untyped};
+use super::{Array2, DynArray};
 use crate::error::Result;
 use crate::geom::{Rect, Region};
 use crate::grid::Grid;
@@ -45,7 +45,7 @@ impl<T: Element> Array2<T> {
     }
 }
 
-impl Untyped {
+impl DynArray {
     fn write(&mut self, rect: Rect, host: HostView<'_>) -> Result<()> {
         let context = self.context().clone();
         let (_gl, layout) = (context.enter()?, Grid::host_layout(&context, host.layout));

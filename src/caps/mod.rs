@@ -4,31 +4,17 @@
 //! either: extension strings mislead, so a probe renders and reads back.
 
 mod profile;
+mod quirks;
 mod version;
 
 use std::collections::HashSet;
 
 pub(crate) use profile::Limits;
 pub use profile::Profile;
+pub(crate) use quirks::{Quirks, is_software};
 pub(crate) use version::Version;
 
 use crate::error::{Result, ensure, error};
-
-/// Whether a `GL_RENDERER` runs on the CPU. GL has no query for this, so it goes by the name.
-pub(crate) fn is_software(renderer: &str) -> bool {
-    const NAMES: [&str; 8] = [
-        "llvmpipe",
-        "softpipe",
-        "swrast",
-        "swiftshader",
-        "software rasterizer",
-        "software renderer",
-        "basic render driver",
-        "gdi generic",
-    ];
-    let renderer = renderer.to_lowercase();
-    NAMES.iter().any(|name| renderer.contains(name))
-}
 
 /// What a driver says of itself.
 #[derive(Clone, Debug)]
@@ -128,7 +114,7 @@ pub(crate) struct Caps {
     pub profile: Profile,
     pub dialect: Dialect,
     pub limits: Limits,
-    pub software: bool,
+    pub quirks: Quirks,
     /// Pixel buffers that can be mapped, and fences.
     pub async_transfers: bool,
     pub timer_queries: bool,
@@ -152,7 +138,7 @@ impl Caps {
             profile,
             dialect: Dialect::new(profile, version),
             limits,
-            software: is_software(&identity.renderer),
+            quirks: Quirks::of(&identity),
             async_transfers: !profile.is_legacy() && version.reaches((3, 2), (3, 0)),
             timer_queries: !profile.is_legacy() && timers,
             free_memory,
@@ -169,7 +155,7 @@ impl Caps {
         let by_memory = self.free_memory.unwrap_or(0).saturating_mul(4);
         match (self.profile.is_legacy(), compute) {
             (true, _) => 1 << 28,
-            _ if self.software => 1 << 30,
+            _ if self.quirks.needs_short_passes => 1 << 30,
             (false, false) => (by_memory / 32).max(1 << 30),
             (false, true) => by_memory.max(1 << 32),
         }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Context;
-use crate::caps::Profile;
+use crate::caps::{Profile, is_software};
 use crate::layout::Encoding;
 
 /// How a context stores an `f32`.
@@ -93,7 +93,7 @@ impl Context {
             renderer: caps.identity.renderer.clone(),
             vendor: caps.identity.vendor.clone(),
             version: caps.identity.version_text.clone(),
-            software: caps.software,
+            software: is_software(&caps.identity.renderer),
             profile: if bytes && caps.profile == Profile::Gles2 {
                 Profile::Gles2Rgba8
             } else {

@@ -94,7 +94,7 @@ impl Context {
         let Caps {
             profile,
             identity,
-            software,
+            quirks,
             ..
         } = self.caps();
         ensure!(
@@ -103,8 +103,7 @@ impl Context {
             "the compute path needs OpenGL 4.3 or ES 3.1, but {} runs as {profile}; use the fragment path",
             identity.renderer
         );
-        // A software renderer runs a workgroup's barriers as coroutines, which is slow.
-        let automatic = profile.has_compute() && !software;
+        let automatic = profile.has_compute() && !quirks.slow_compute;
         self.0
             .compute
             .set(path == ExecutionPath::Compute || (path == ExecutionPath::Auto && automatic));

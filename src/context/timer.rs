@@ -54,8 +54,7 @@ impl Context {
     /// [`ErrorKind::ContextLost`](crate::ErrorKind::ContextLost) if the context is gone.
     pub fn start_timer(&self) -> Result<Timer> {
         let gl = self.enter()?;
-        // llvmpipe's clock runs only while it draws, and so would miss every dispatch.
-        let on_gpu = if self.caps().software && self.uses_compute() {
+        let on_gpu = if self.caps().quirks.clock_misses_dispatches && self.uses_compute() {
             None
         } else {
             gl.timestamp()?

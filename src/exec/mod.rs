@@ -65,7 +65,7 @@ impl Pass<'_> {
                 .work_per_pass(self.shader.stage != Stage::Fragment),
             max_scratch: context.scratch_bytes(),
             scratch_per_element: copies * 4 * tiling.layout.lanes,
-            split_borders: context.caps().software
+            split_borders: context.caps().quirks.runs_both_branches
                 && region.area() >= SPLIT_BORDERS_FROM
                 && sources.iter().any(|source| {
                     source.edges[X].period(1).is_some() && source.tiling.layout.lanes < 4

@@ -204,7 +204,7 @@ impl Grid {
     fn gains_by_buffer(&self, chunk: &Chunk, host: HostLayout, bytes: u64) -> bool {
         bytes >= MIN_BUFFERED_BYTES
             && self.can_buffer(chunk)
-            && !(self.context.caps().software && chunk.is_contiguous_in(host))
+            && !(self.context.caps().quirks.has_no_bus && chunk.is_contiguous_in(host))
     }
 
     fn chunks(&self, region: Rect) -> impl Iterator<Item = Chunk> {

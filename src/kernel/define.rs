@@ -200,13 +200,13 @@ impl KernelBuilder {
                 sampling: input.sampler.map(|sampler| sampler.sampling(caps)),
             })
         };
-        let on_llvmpipe = caps.is_some_and(|caps| caps.identity.renderer.contains("llvmpipe"));
+        let may_be_cut = caps.is_some_and(|caps| caps.quirks.cuts_long_loops);
         Ok(UserBody {
             name: code.name.to_owned(),
             text: String::new(),
             resets: String::new(),
             role: Role::Portable,
-            canary: on_llvmpipe && code.has_loop(),
+            canary: may_be_cut && code.has_loop(),
             inputs: self.inputs.iter().map(input).collect::<Result<_>>()?,
             uniforms: self
                 .uniforms

@@ -9,8 +9,8 @@ use crate::geom::{Rect, Shape, X, Y};
 use crate::grid::Grid;
 use crate::host::Element;
 use crate::layout::Layout;
-use crate::ops::color::Recolor;
 use crate::ops::resize::{self, Interpolation};
+use crate::passes::color::Recolor;
 use crate::private::Private;
 
 /// A copy of an array with ever smaller versions of it, for a [`Sampler`](super::Sampler)'s level of

@@ -168,7 +168,7 @@ impl Kernel {
     fn shader(&self, body: &Rc<UserBody>) -> Shader {
         // Each sample is up to eight reads with their borders, so a quad's elements take turns in a
         // loop. Not where llvmpipe could end that loop along with the kernel's own.
-        let may_be_cut = self.definition.has_loop && self.context.caps().software;
+        let may_be_cut = self.definition.has_loop && self.context.caps().quirks.cuts_long_loops;
         let bulky = !self.definition.level_names.is_empty() && !may_be_cut;
         let group = self.context.uses_compute().then(|| {
             let [across, down, quads] = self.context.sizes(&tuning::KERNEL);

@@ -1,7 +1,5 @@
 //! Correlation with the caller's own weights.
 
-use super::chain::{self, Stage};
-use super::filter::Taps;
 use crate::array::Array2;
 use crate::border::Border;
 use crate::error::{Result, ensure};
@@ -9,6 +7,8 @@ use crate::geom::{Shape, X, Y};
 use crate::grid::Grid;
 use crate::host::{Element, HostView};
 use crate::limits::MAX_WEIGHTS;
+use crate::passes::chain::{self, Stage};
+use crate::passes::filter::Taps;
 
 /// Correlates each channel with `weights`, an array of `shape` given row by row.
 ///

@@ -8,10 +8,7 @@
 //! output of the wrong shape as [`InvalidArgument`](crate::ErrorKind::InvalidArgument).
 
 pub(crate) mod blur;
-mod chain;
-pub(crate) mod color;
 mod correlate;
-mod filter;
 pub(crate) mod matmul;
 pub(crate) mod reduce;
 pub(crate) mod resize;

@@ -1,13 +1,13 @@
 //! The Sobel gradient.
 
-use super::chain::{self, Stage};
-use super::color::{self, Recolor};
 use crate::array::Array2;
 use crate::border::Border;
 use crate::error::{Result, ensure};
 use crate::exec::{Input, Pass, Shader};
 use crate::grid::Grid;
 use crate::host::Element;
+use crate::passes::chain::{self, Stage};
+use crate::passes::color::{self, Recolor};
 use crate::plan::Reach;
 use crate::shader::{BuiltIn, Form, glsl};
 use crate::tuning;

@@ -10,7 +10,7 @@ use crate::error::{Result, ensure, error};
 use crate::geom::{Rect, Shape, X, Y};
 use crate::grid::{Download, Grid};
 use crate::host::{HostLayout, HostView, HostViewMut};
-use crate::ops::color::Recolor;
+use crate::passes::color::Recolor;
 use crate::plan::{Need, View};
 
 /// A host array to be passed through, and how it is read.
@@ -70,7 +70,7 @@ impl Stream {
                 .map(|&host| 4 * floats(host) + 4 * stored(host))
                 .sum::<u64>();
         // A software renderer likes blocks that reuse the same few pages.
-        let preferred = if self.context.caps().software {
+        let preferred = if self.context.caps().quirks.has_no_bus {
             8 << 20
         } else {
             64 << 20

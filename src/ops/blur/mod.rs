@@ -5,9 +5,6 @@ mod options;
 
 pub use options::{BlurMethod, BlurOptions};
 
-use super::chain::{self, Stage};
-use super::color::{self, Alpha, Recolor};
-use super::filter::Taps;
 use super::resize::{self, Interpolation, Stretch};
 use crate::array::Array2;
 use crate::border::Border;
@@ -15,6 +12,9 @@ use crate::error::Result;
 use crate::geom::{Shape, X, Y};
 use crate::grid::Grid;
 use crate::host::Element;
+use crate::passes::chain::{self, Stage};
+use crate::passes::color::{self, Alpha, Recolor};
+use crate::passes::filter::Taps;
 
 /// Returns a Gaussian blur of `src`, the same size.
 ///

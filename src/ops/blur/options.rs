@@ -3,7 +3,7 @@
 use crate::border::Border;
 use crate::error::{Result, ensure};
 use crate::limits::MAX_BLUR_RADIUS;
-use crate::ops::color::Alpha;
+use crate::passes::color::Alpha;
 
 /// How a blur is computed. `docs/operations.md` gives the error of the two approximations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

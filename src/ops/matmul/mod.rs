@@ -4,7 +4,7 @@ mod product;
 mod strassen;
 
 use super::transpose;
-use crate::array::{Array2, Untyped};
+use crate::array::{Array2, DynArray};
 use crate::error::{Result, ensure};
 use crate::exec::Input;
 use crate::geom::Shape;
@@ -187,7 +187,7 @@ pub fn matmul_into(
     let (old, _gl) = (c.grid()?, a.context.enter()?);
     let new = old.floats_like(shape)?;
     options.run(a, b, &new, Some(old))?;
-    c.inner = Untyped::new(new);
+    c.inner = DynArray::new(new);
     Ok(())
 }
 

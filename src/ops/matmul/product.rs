@@ -48,7 +48,10 @@ pub(super) fn run(
     base: Option<(Input<'_>, f32)>,
 ) -> Result<()> {
     let (context, depth) = (&dst.context, a.shape().cols);
-    let max_depth = match (context.caps().software, context.uses_compute()) {
+    let max_depth = match (
+        context.caps().quirks.needs_short_passes,
+        context.uses_compute(),
+    ) {
         // Shader Model 3 cards end a loop after 255 turns.
         _ if context.caps().profile.is_legacy() => 512,
         // llvmpipe ends them after 65,535 in all, whether or not it has unrolled the inner ones.

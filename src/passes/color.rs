@@ -24,7 +24,7 @@ pub enum Alpha {
     Premultiplied,
 }
 
-pub(super) fn ensure_alpha(channels: usize) -> Result<()> {
+pub(crate) fn ensure_alpha(channels: usize) -> Result<()> {
     ensure!(
         channels.is_multiple_of(2),
         InvalidArgument,

@@ -4,12 +4,12 @@ use crate::error::Result;
 use crate::grid::Grid;
 
 /// Reads the first grid and overwrites the second.
-pub(super) type Stage<'a> = Box<dyn Fn(&Grid, &Grid) -> Result<()> + 'a>;
+pub(crate) type Stage<'a> = Box<dyn Fn(&Grid, &Grid) -> Result<()> + 'a>;
 
 /// Takes `src` through `stages` into `dst`, whose shape and channels they all write.
 ///
 /// They ping-pong between `dst` and one scratch array; between two, if `dst` cannot hold floats.
-pub(super) fn run(src: &Grid, dst: &Grid, stages: &[Stage<'_>]) -> Result<()> {
+pub(crate) fn run(src: &Grid, dst: &Grid, stages: &[Stage<'_>]) -> Result<()> {
     let Some(last) = stages.len().checked_sub(1) else {
         return dst.copy_from(dst.rect(), src, [0, 0]);
     };

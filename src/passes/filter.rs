@@ -40,7 +40,7 @@ const SHORT: i64 = 32;
 
 /// Weights at `[x, y]` offsets, in reading order. None is zero, which would still spread a NaN.
 #[derive(Clone, Debug)]
-pub(super) struct Taps(Vec<([i64; 2], f32)>);
+pub(crate) struct Taps(Vec<([i64; 2], f32)>);
 
 impl Taps {
     /// The taps for an array of `size`. Those that read the same element from every position are

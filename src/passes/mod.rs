@@ -1,0 +1,5 @@
+//! The passes that several ops, streams and kernels are built from.
+
+pub(crate) mod chain;
+pub(crate) mod color;
+pub(crate) mod filter;
