@@ -27,11 +27,11 @@ vec4 quad(ivec2 q);
 void qp_evaluate(ivec2 q) {
     qp_quads[0] = quad(q);
 }
-#elif QP_BLOCK_FORM
-void block(ivec2 q);
+#elif QP_BUNDLE_FORM
+void bundle(ivec2 q);
 
 void qp_evaluate(ivec2 q) {
-    block(q * ivec2(BLOCK_X, BLOCK_Y));
+    bundle(q * ivec2(BUNDLE_X, BUNDLE_Y));
 }
 #endif
 

@@ -20,13 +20,13 @@ ivec2 IN_last_quad() {
 }
 
 #if IN_LAYERS_X * IN_LAYERS_Y > 1
-// What a block kernel drew: neighbouring quads lie in different layers.
+// What a body in bundle form drew: neighbouring quads lie in different layers.
 uniform sampler2DArray IN_texture;
 
 vec4 IN_texel(ivec2 t) {
-    ivec2 block = ivec2(uvec2(t) / uvec2(IN_LAYERS_X, IN_LAYERS_Y));
-    ivec2 rest = t - block * ivec2(IN_LAYERS_X, IN_LAYERS_Y);
-    return texelFetch(IN_texture, ivec3(block, rest.x + rest.y), 0);
+    ivec2 bundle = ivec2(uvec2(t) / uvec2(IN_LAYERS_X, IN_LAYERS_Y));
+    ivec2 rest = t - bundle * ivec2(IN_LAYERS_X, IN_LAYERS_Y);
+    return texelFetch(IN_texture, ivec3(bundle, rest.x + rest.y), 0);
 }
 #elif defined(QP_RECTANGLE)
 // A host's rectangle texture, whose coordinates count texels.

@@ -37,7 +37,7 @@ void qp_store_part(ivec2 q, int part, vec4 quad) {
 }
 #endif
 
-// What a portable body computes: a quad for each output, or each of a block's.
+// What a portable body computes: a quad for each output, or each of a bundle's.
 vec4 qp_quads[QP_OUTPUTS];
 // The element form computes these, an element for each output, and then packs them.
 vec4 qp_values[QP_OUTPUTS];

@@ -1,4 +1,4 @@
-// a * b, four columns and BLOCK_Y rows at a time.
+// a * b, four columns and BUNDLE_Y rows at a time.
 //
 // A texel of a holds four depths of one row, and four texels of b hold those
 // depths for four columns. So five fetches feed sixteen multiply-adds, and each
@@ -6,7 +6,7 @@
 
 uniform int depth;
 
-void block(ivec2 q) {
+void bundle(ivec2 q) {
 #define CLEAR(r) results[r] = vec4(0.0);
     EACH_RESULT(CLEAR)
 

@@ -188,8 +188,8 @@ impl Context {
         (self.pool().budget / 32).min(256 << 20)
     }
 
-    /// How many quads a body in block form can compute in one fragment.
-    pub(crate) fn block_quads(&self) -> usize {
+    /// How many quads a body in bundle form can compute in one fragment.
+    pub(crate) fn bundle_quads(&self) -> usize {
         match self.caps().limits.render_targets {
             targets @ 4.. if self.floats() == Encoding::F32 => targets / 4 * 4,
             _ => 1,

@@ -175,7 +175,7 @@ impl<'a> Launch<'a> {
 
         let textures: Few<_> = inputs().map(|input| input.texture).collect();
         let quads = [layout.quads(rect[X].len()), rect[Y].len()];
-        let blocks = [X, Y].map(|axis| quads[axis].div_ceil(shader.block[axis]));
+        let blocks = [X, Y].map(|axis| quads[axis].div_ceil(shader.covers[axis]));
         context.count_launch(shader.stage);
         if shader.stage != Stage::Fragment {
             gl.dispatch(&textures, output, [blocks[X], blocks[Y], self.parts]);

@@ -286,7 +286,7 @@ impl<'a> Run<'a> {
                 uniforms.ints("count", [*count as i64])
             })
         } else if pass.shader.is_layered() {
-            let (block, plain) = (pass.shader.block, texture_key(floats, size));
+            let (block, plain) = (pass.shader.covers, texture_key(floats, size));
             let texels = [X, Y].map(|axis| plain.texels[axis].div_ceil(block[axis]));
             let key = TextureKey {
                 texels,

@@ -18,7 +18,7 @@ pub(crate) struct Shader {
     pub stage: Stage,
     pub defines: Vec<(&'static str, usize)>,
     /// The quads that one workgroup, or one fragment, computes.
-    pub block: [usize; 2],
+    pub covers: [usize; 2],
 }
 
 impl Shader {
@@ -32,30 +32,30 @@ impl Shader {
 
     /// A body in element or quad form, in a compute shader with this group, else in a fragment shader.
     pub fn generated(body: Body, group: Option<Group>) -> Self {
-        let block = group.map_or([1, 1], |group| {
+        let covers = group.map_or([1, 1], |group| {
             [group.invocations[X] * group.quads, group.invocations[Y]]
         });
         Self {
             body,
             stage: group.map_or(Stage::Fragment, Stage::Compute),
             defines: Vec::new(),
-            block,
+            covers,
         }
     }
 
-    /// A body in block form.
-    pub fn blocks(body: &'static BuiltIn, block: [usize; 2]) -> Self {
-        let defines = vec![("BLOCK_X", block[X]), ("BLOCK_Y", block[Y])];
+    /// A body in bundle form.
+    pub fn bundles(body: &'static BuiltIn, covers: [usize; 2]) -> Self {
+        let defines = vec![("BUNDLE_X", covers[X]), ("BUNDLE_Y", covers[Y])];
         Self {
             body: Body::BuiltIn(body),
             stage: Stage::Fragment,
             defines,
-            block,
+            covers,
         }
     }
 
-    /// A compute shader of its own, whose workgroups each compute `block` quads.
-    pub fn workgroups(body: &'static BuiltIn, threads: usize, block: [usize; 2]) -> Self {
+    /// A compute shader of its own, whose workgroups each compute `covers` quads.
+    pub fn workgroups(body: &'static BuiltIn, threads: usize, covers: [usize; 2]) -> Self {
         let stage = Stage::Compute(Group {
             invocations: [threads, 1],
             quads: 1,
@@ -64,13 +64,13 @@ impl Shader {
             body: Body::BuiltIn(body),
             stage,
             defines: vec![("THREADS", threads)],
-            block,
+            covers,
         }
     }
 
     /// Whether each fragment writes several render targets, which must then be interleaved.
     pub(super) fn is_layered(&self) -> bool {
-        self.stage == Stage::Fragment && self.block != [1, 1]
+        self.stage == Stage::Fragment && self.covers != [1, 1]
     }
 
     pub fn define(mut self, defines: impl IntoIterator<Item = (&'static str, usize)>) -> Self {

@@ -18,11 +18,11 @@ static SPARSE: BuiltIn = BuiltIn {
     inputs: &["src"],
     files: &[glsl!("ops/correlate.glsl")],
 };
-static LINE_BLOCKS: BuiltIn = BuiltIn {
+static LINE_BUNDLES: BuiltIn = BuiltIn {
     name: "line filter",
-    form: Form::Block,
+    form: Form::Bundle,
     inputs: &["src"],
-    files: &[glsl!("ops/filter_block.glsl")],
+    files: &[glsl!("ops/filter_bundle.glsl")],
 };
 static LINE_WORKGROUPS: BuiltIn = BuiltIn {
     name: "line filter",
@@ -213,8 +213,8 @@ fn line_shader(context: &Context, axis: usize, per_quad: usize) -> Option<Shader
         }
     };
     if !context.uses_compute() {
-        let quads = context.block_quads();
-        return (quads > 1).then(|| Shader::blocks(&LINE_BLOCKS, oriented(quads, 1)));
+        let quads = context.bundle_quads();
+        return (quads > 1).then(|| Shader::bundles(&LINE_BUNDLES, oriented(quads, 1)));
     }
     const THREADS: usize = 128;
     let [lines, run] = context.sizes(match (axis, per_quad) {

@@ -159,7 +159,7 @@ fn define_spec(text: &mut String, spec: &Spec) {
         &[
             ("QP_ELEMENT_FORM", (form == Form::Element).into()),
             ("QP_QUAD_FORM", (form == Form::Quad).into()),
-            ("QP_BLOCK_FORM", (form == Form::Block).into()),
+            ("QP_BUNDLE_FORM", (form == Form::Bundle).into()),
             ("QP_COMPUTE", (spec.stage != Stage::Fragment).into()),
             ("QP_OUTPUTS", spec.outputs.len()),
             ("QP_ENCODING", layout.encoding as usize),

@@ -15,9 +15,9 @@ pub(crate) enum Form {
     Element,
     /// `vec4 quad(ivec2 q)`: four adjacent numbers.
     Quad,
-    /// `void block(ivec2 q)`: `BLOCK_X` by `BLOCK_Y` quads from shared reads, into `results`.
+    /// `void bundle(ivec2 q)`: `BUNDLE_X` by `BUNDLE_Y` quads from shared reads, into `results`.
     /// Each is drawn to a render target of its own.
-    Block,
+    Bundle,
     /// `main` itself, as a compute shader that calls `store`.
     Workgroup,
 }
@@ -102,7 +102,7 @@ pub(crate) enum Stage {
 pub(crate) struct InputSpec {
     pub layout: Layout,
     pub edges: [Edge; 2],
-    /// The size of the blocks whose quads lie in separate layers; 1 by 1 for a plain texture.
+    /// The size of the bundles whose quads lie in separate layers; 1 by 1 for a plain texture.
     pub layers: [usize; 2],
 }
 

@@ -11,7 +11,7 @@ use crate::tuning;
 
 static PORTABLE: BuiltIn = BuiltIn {
     name: "matmul",
-    form: Form::Block,
+    form: Form::Bundle,
     inputs: &["a", "b"],
     files: &[glsl!("ops/matmul.glsl")],
 };
@@ -66,12 +66,12 @@ pub(super) fn run(
             depth.min(max_depth).min(b.tiling.tile[Y]),
         )
     } else {
-        let shader = Shader::blocks(
+        let shader = Shader::bundles(
             &PORTABLE,
             [
                 1,
                 if dst.shape().rows > 2 {
-                    context.block_quads()
+                    context.bundle_quads()
                 } else {
                     1
                 },
@@ -147,8 +147,8 @@ fn workgroups(
 
     // With too few workgroups to fill the card, each takes only a part of the depth.
     let groups = rows
-        .div_ceil(shader.block[Y])
-        .saturating_mul(cols.div_ceil(4 * shader.block[X]));
+        .div_ceil(shader.covers[Y])
+        .saturating_mul(cols.div_ceil(4 * shader.covers[X]));
     let wanted = if groups < WAVE / 2 && depth >= 4 * MIN_SPAN {
         (2 * WAVE / groups).min(depth / MIN_SPAN)
     } else {

@@ -9,7 +9,7 @@
 // Defines   AXIS     0 across, 1 down
 //           PHASE    first modulo PER_QUAD, never negative
 
-#define RUN (BLOCK_X * BLOCK_Y)
+#define RUN (BUNDLE_X * BUNDLE_Y)
 #define PER_QUAD (AXIS == 0 ? 4 / LANES : 1)
 #define ALONG ivec2(1 - AXIS, AXIS)
 // Four taps move the window by STEP quads, and KEPT stay in it.
@@ -52,7 +52,7 @@ void slide(ivec2 q, vec4 weight, int count) {
     for (int i = 0; i < KEPT; i++) window[i] = window[i + STEP];
 }
 
-void block(ivec2 q) {
+void bundle(ivec2 q) {
     q += (first - PHASE) / PER_QUAD * ALONG;
 #define START(i) results[i] = vec4(0.0); fetch(q, i, KEPT);
     EACH_RESULT(START)
