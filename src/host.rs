@@ -61,45 +61,102 @@ macro_rules! elements {
 
 elements!(f32, [f32; 2], [f32; 3], [f32; 4]);
 
+/// Refuses a number of channels that no array has.
+pub(crate) fn ensure_channels(channels: usize) -> Result<()> {
+    ensure!(
+        (1..=4).contains(&channels),
+        InvalidArgument,
+        "an array has 1 to 4 channels, not {channels}"
+    );
+    Ok(())
+}
+
 /// How a slice of bytes is to be read as an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct HostLayout {
     pub shape: Shape,
     pub channels: usize,
     pub sample_bytes: usize,
+    /// The samples between the end of one row and the start of the next.
+    gap: usize,
 }
 
 impl HostLayout {
-    /// Checks that `len` values of `per_value` samples each make an array of this shape.
-    fn new<S: Sample>(shape: Shape, channels: usize, len: usize, per_value: usize) -> Result<Self> {
-        ensure!(
-            (1..=4).contains(&channels),
-            InvalidArgument,
-            "an array has 1 to 4 channels, not {channels}"
-        );
-        let wanted = shape.validate()?.area() * (channels / per_value) as u64;
-        ensure!(
-            len as u64 == wanted,
-            InvalidArgument,
-            "an array of {shape} takes a slice of {wanted} values, but this one has {len}"
-        );
+    /// An array of `S` with no gap between its rows.
+    pub fn tight<S: Sample>(shape: Shape, channels: usize) -> Result<Self> {
+        ensure_channels(channels)?;
         Ok(Self {
-            shape,
+            shape: shape.validate()?,
             channels,
             sample_bytes: S::BYTES,
+            gap: 0,
         })
     }
 
-    pub fn of_pixels<P: Pixel>(shape: Shape, len: usize) -> Result<Self> {
-        Self::new::<P::Sample>(shape, P::Element::CHANNELS, len, P::Element::CHANNELS)
+    /// An array whose rows start `stride` samples apart, in a slice of `len` samples.
+    fn strided<S: Sample>(
+        shape: Shape,
+        channels: usize,
+        stride: usize,
+        len: usize,
+    ) -> Result<Self> {
+        let tight = Self::tight::<S>(shape, channels)?;
+        // In 128 bits, no stride can overflow.
+        let row = shape.cols as u128 * channels as u128;
+        ensure!(
+            stride as u128 >= row,
+            InvalidArgument,
+            "a row of {shape} with {channels} channels has {row} samples, so rows that start \
+             {stride} apart would overlap"
+        );
+        let needed = (shape.rows as u128 - 1) * stride as u128 + row;
+        ensure!(
+            len as u128 >= needed,
+            InvalidArgument,
+            "an array of {shape} whose rows start {stride} apart takes a slice of at least \
+             {needed} samples, but this one has {len}"
+        );
+        // The stride of a single row means nothing, and could be too large to count in bytes.
+        let gap = if shape.rows > 1 {
+            stride - row as usize
+        } else {
+            0
+        };
+        Ok(Self { gap, ..tight })
+    }
+
+    /// Checks that `len` values of `V`, which is a sample or a whole element, are just this array.
+    pub fn ensure_filled_by<V>(self, len: usize) -> Result<()> {
+        let per_element = self.element_bytes() / size_of::<V>();
+        let wanted = self.shape.area() * per_element as u64;
+        ensure!(
+            len as u64 == wanted,
+            InvalidArgument,
+            "an array of {} takes a slice of {wanted} values, but this one has {len}",
+            self.shape
+        );
+        Ok(())
+    }
+
+    /// Checks that this can be copied to or from elements of this shape and these channels.
+    pub fn ensure_holds(self, shape: Shape, channels: usize) -> Result<()> {
+        ensure!(
+            self.shape == shape && self.channels == channels,
+            InvalidArgument,
+            "the view is {} with {} channels, but the elements on the GPU are {shape} with {channels}",
+            self.shape,
+            self.channels
+        );
+        Ok(())
     }
 
     pub fn element_bytes(self) -> usize {
         self.channels * self.sample_bytes
     }
 
+    /// The distance from the start of one row to the start of the next.
     pub fn row_bytes(self) -> usize {
-        self.shape.cols * self.element_bytes()
+        self.shape.cols * self.element_bytes() + self.gap * self.sample_bytes
     }
 
     /// The encoding whose texels have these very bytes, on a context that stores floats as `floats`.
@@ -112,14 +169,16 @@ impl HostLayout {
     }
 }
 
-/// A borrowed array in host memory, row by row from the top, for a [`Stream`](crate::Stream) to read.
+/// A borrowed array in host memory, row by row from the top, for a [`Stream`](crate::Stream)
+/// or a [`DynArray`](crate::DynArray) to read.
 #[derive(Clone, Copy)]
 pub struct HostView<'a> {
     pub(crate) layout: HostLayout,
     pub(crate) bytes: &'a [u8],
 }
 
-/// A borrowed array in host memory, row by row from the top, for a [`Stream`](crate::Stream) to fill.
+/// A borrowed array in host memory, row by row from the top, for a [`Stream`](crate::Stream)
+/// or a [`DynArray`](crate::DynArray) to fill.
 ///
 /// Results are clamped to 0..1 and rounded to nearest on their way into `u8` or `u16`.
 pub struct HostViewMut<'a> {
@@ -136,7 +195,8 @@ macro_rules! views {
             /// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) if the shape is
             /// empty or does not match the slice's length.
             pub fn new<P: Pixel>(shape: impl Into<Shape>, pixels: &'a $($mutable)? [P]) -> Result<Self> {
-                let layout = HostLayout::of_pixels::<P>(shape.into(), pixels.len())?;
+                let layout = HostLayout::tight::<P::Sample>(shape.into(), P::Element::CHANNELS)?;
+                layout.ensure_filled_by::<P>(pixels.len())?;
                 Ok(Self { layout, bytes: bytemuck::$cast(pixels) })
             }
 
@@ -149,7 +209,25 @@ macro_rules! views {
                 channels: usize,
                 samples: &'a $($mutable)? [S],
             ) -> Result<Self> {
-                let layout = HostLayout::new::<S>(shape.into(), channels, samples.len(), 1)?;
+                let layout = HostLayout::tight::<S>(shape.into(), channels)?;
+                layout.ensure_filled_by::<S>(samples.len())?;
+                Ok(Self { layout, bytes: bytemuck::$cast(samples) })
+            }
+
+            /// As [`interleaved`](Self::interleaved), for rows that start `row_stride` samples
+            /// apart: a padded image, or a part of a wider one. What lies between the rows is
+            /// neither read nor written, and the slice may end with the last element.
+            ///
+            /// # Errors
+            /// As `interleaved`, and if the rows would overlap or the slice is too short.
+            pub fn strided<S: Sample>(
+                shape: impl Into<Shape>,
+                channels: usize,
+                row_stride: usize,
+                samples: &'a $($mutable)? [S],
+            ) -> Result<Self> {
+                let len = samples.len();
+                let layout = HostLayout::strided::<S>(shape.into(), channels, row_stride, len)?;
                 Ok(Self { layout, bytes: bytemuck::$cast(samples) })
             }
 

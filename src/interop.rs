@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, c_void};
 
-use crate::array::Array2;
+use crate::array::{Array2, DynArray};
 use crate::context::Context;
 use crate::error::{Result, ensure};
 use crate::geom::Shape;
@@ -23,9 +23,10 @@ impl ContextBuilder {
     /// # Safety
     /// - `loader` returns null, or the current context's function of that name.
     /// - That context is current on this thread during every call on the result, or on an array,
-    ///   kernel, timer or readback of it, up to and including `release`. Drops need no context.
+    ///   kernel, timer or readback of it, up to and including `release`, and in
+    ///   [`Context::end_scope`]. Drops need no context.
     /// - The application does not change or delete the GL objects that quadpass makes, and changes
-    ///   no GL state inside [`Context::scope`].
+    ///   no GL state inside a [scope](Context::scope).
     ///
     /// # Errors
     /// [`ErrorKind::NoDriver`](crate::ErrorKind::NoDriver) if no context is current;
@@ -108,6 +109,42 @@ impl Context {
         result
     }
 
+    /// Begins what [`scope`](Self::scope) does, for a caller that cannot pass a closure. The same
+    /// rules hold until [`end_scope`](Self::end_scope). Scopes of one context may nest.
+    ///
+    /// Dropping the context does not end a scope, since a drop makes no GL call.
+    ///
+    /// # Errors
+    /// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) inside a progress callback
+    /// or the closure of `scope`, or if this context is quadpass's own and another such is in a
+    /// scope; [`ErrorKind::ContextLost`](crate::ErrorKind::ContextLost) if the context is gone. No
+    /// scope has then begun.
+    ///
+    /// # Example
+    /// ```
+    /// # use quadpass::{ops, Context};
+    /// # let gpu = Context::new()?;
+    /// gpu.begin_scope()?;
+    /// let sum = gpu.upload((1, 2), &[1.0_f32, 2.0]).and_then(|pair| ops::sum(&pair));
+    /// gpu.end_scope()?;
+    /// assert_eq!(sum?, 3.0);
+    /// # Ok::<(), quadpass::Error>(())
+    /// ```
+    pub fn begin_scope(&self) -> Result<()> {
+        self.driver().begin_scope()
+    }
+
+    /// Ends the scope that was begun last, and gives the application its GL state or its context
+    /// back. It does so even if the context was lost or released meanwhile, so an adopted context
+    /// must still be current.
+    ///
+    /// # Errors
+    /// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) if no scope has been begun,
+    /// or in a place where none could be. Nothing has then changed.
+    pub fn end_scope(&self) -> Result<()> {
+        self.driver().end_scope()
+    }
+
     /// Deletes every GL object that quadpass made in this context, those of live arrays and
     /// kernels too. All later work gives [`ErrorKind::ContextLost`](crate::ErrorKind::ContextLost),
     /// and makes no GL call; nor does a second release.
@@ -124,11 +161,7 @@ impl Context {
     /// adopted, or has no colour texture of that name, target and shape;
     /// [`ErrorKind::OutOfMemory`](crate::ErrorKind::OutOfMemory) if the array does not fit.
     pub fn import<T: Element>(&self, texture: &HostTexture) -> Result<Array2<T>> {
-        let gl = self.enter()?;
-        let source = gl.borrow_source(texture.0)?;
-        Array2::compute(self, texture.shape(), |grid| {
-            grid.import(&gl, &source.texture)
-        })
+        DynArray::import(self, texture, T::CHANNELS).map(Array2::wrap)
     }
 
     /// As [`import`](Self::import), into an existing array.
@@ -140,11 +173,8 @@ impl Context {
         texture: &HostTexture,
         out: &mut Array2<T>,
     ) -> Result<()> {
-        let gl = self.enter()?;
-        let source = gl.borrow_source(texture.0)?;
-        out.inner.overwrite(self, texture.shape(), |grid| {
-            grid.import(&gl, &source.texture)
-        })
+        self.ensure_same(out.context(), "the output")?;
+        out.inner.import_from(texture)
     }
 }
 
@@ -160,7 +190,43 @@ impl<T: Element> Array2<T> {
     /// as [`Context::import`]; [`ErrorKind::Unsupported`](crate::ErrorKind::Unsupported) if the
     /// driver cannot draw to the texture's format.
     pub fn export(&self, texture: &HostTexture) -> Result<()> {
-        let (grid, gl) = (self.grid()?, self.context().enter()?);
+        self.inner.export(texture)
+    }
+}
+
+impl DynArray {
+    /// As [`Context::import`], for an array of this many channels.
+    ///
+    /// # Errors
+    /// As that, and if `channels` is not 1 to 4.
+    pub fn import(context: &Context, texture: &HostTexture, channels: usize) -> Result<Self> {
+        let gl = context.enter()?;
+        let source = gl.borrow_source(texture.0)?;
+        Self::compute(context, texture.shape(), channels, |grid| {
+            grid.import(&gl, &source.texture)
+        })
+    }
+
+    /// Overwrites the array with one of the application's textures, as [`Context::import_into`].
+    ///
+    /// # Errors
+    /// As that.
+    pub fn import_from(&mut self, texture: &HostTexture) -> Result<()> {
+        let context = self.context().clone();
+        let gl = context.enter()?;
+        let source = gl.borrow_source(texture.0)?;
+        self.overwrite(&context, texture.shape(), |grid| {
+            grid.import(&gl, &source.texture)
+        })
+    }
+
+    /// As [`Array2::export`].
+    ///
+    /// # Errors
+    /// As that.
+    pub fn export(&self, texture: &HostTexture) -> Result<()> {
+        let grid = self.grid()?;
+        let gl = self.context().enter()?;
         ensure!(
             self.shape() == texture.shape(),
             InvalidArgument,

@@ -18,6 +18,7 @@
 //! | --- | --- |
 //! | open a device, or act as a weaker one | [`Context`], [`ContextBuilder`], [`Profile`] |
 //! | move data | [`Context::upload`], [`Array2`], [`Readback`] |
+//! | learn an array's channels only at run time | [`DynArray`] |
 //! | blur, differentiate, multiply, resize, reduce | [`ops`] |
 //! | write a kernel, and step it | [`Kernel`], [`PingPong`] |
 //! | work on more data than the GPU holds | [`Stream`] |
@@ -60,9 +61,10 @@ mod exec;
 mod array;
 mod passes;
 
-pub mod ops;
-
+mod op;
 mod stream;
+
+pub mod ops;
 
 mod setup;
 
@@ -72,13 +74,20 @@ mod pingpong;
 mod convert;
 mod interop;
 
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod reference;
+
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod catalog;
 pub mod doctor;
 
 #[cfg(feature = "unstable-lab")]
 #[doc(hidden)]
 pub mod lab;
 
-pub use array::{AnyArray, Array2, Readback};
+pub use array::{AnyArray, Array2, DynArray, Readback};
 pub use border::Border;
 pub use caps::Profile;
 pub use context::{Clock, Context, ExecutionPath, Info, Progress, Stats, Storage, Timer, Timing};
@@ -95,9 +104,9 @@ pub use kernel::{
 };
 pub use ops::blur::{BlurMethod, BlurOptions};
 pub use ops::matmul::MatmulOptions;
-pub use ops::resize::Interpolation;
 pub use ops::sobel::{SobelOptions, SobelOutput};
 pub use passes::color::Alpha;
+pub use passes::resample::Interpolation;
 pub use pingpong::{Fields, PingPong};
 #[cfg(feature = "headless")]
 pub use platform::Device;

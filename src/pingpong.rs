@@ -1,12 +1,13 @@
 //! Steps that each read what the last one wrote.
 
-use crate::array::Array2;
+use crate::array::{Array2, DynArray};
 use crate::context::{Context, while_set};
 use crate::error::{Result, error};
 use crate::host::Element;
 use crate::private::Private;
 
-/// The state of a simulation: an [`Array2`], a tuple of two to four, or a `Vec` of any of these.
+/// The state of a simulation: an [`Array2`] or a [`DynArray`], a tuple of two to four, or a `Vec`
+/// of any of these.
 pub trait Fields: sealed::Sealed {}
 
 mod sealed {
@@ -17,14 +18,25 @@ mod sealed {
     }
 }
 
-impl<T: Element> Fields for Array2<T> {}
-impl<T: Element> sealed::Sealed for Array2<T> {
+impl Fields for DynArray {}
+impl sealed::Sealed for DynArray {
     fn twin(&self, context: &Context, _: Private) -> Result<Self> {
         context.ensure_same(self.context(), "a field of the ping-pong")?;
         let grid = self.grid()?;
-        Self::compute(context, self.shape(), |twin| {
+        Self::compute(context, self.shape(), self.channels(), |twin| {
             twin.copy_from(twin.rect(), grid, [0, 0])
         })
+    }
+
+    fn first_context(&self, _: Private) -> Option<&Context> {
+        Some(self.context())
+    }
+}
+
+impl<T: Element> Fields for Array2<T> {}
+impl<T: Element> sealed::Sealed for Array2<T> {
+    fn twin(&self, context: &Context, _: Private) -> Result<Self> {
+        self.inner.twin(context, Private).map(Self::wrap)
     }
 
     fn first_context(&self, _: Private) -> Option<&Context> {

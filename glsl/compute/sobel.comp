@@ -5,7 +5,7 @@
 // row once for the three outputs that need it.
 //
 // Inputs    src
-// Calls     vec4 sobel_result(vec4 dx, vec4 dy, vec4 centre)
+// Calls     row_of and sobel, of sobel_stencil.glsl
 // Defines   LANES
 //           TILE_X, TILE_Y  a workgroup's tile in quads
 //           ROWS            rows per invocation; divides TILE_Y
@@ -39,20 +39,8 @@ void fill_tile(int thread, ivec2 corner) {
     barrier();
 }
 
-// A quad, and the same moved one element to either side.
-struct Row {
-    vec4 left, centre, right;
-};
-
 Row read_row(int at) {
-    vec4 before = tile[at], centre = tile[at + 1], after = tile[at + 2];
-#if LANES == 1
-    return Row(vec4(before.w, centre.xyz), centre, vec4(centre.yzw, after.x));
-#elif LANES == 2
-    return Row(vec4(before.zw, centre.xy), centre, vec4(centre.zw, after.xy));
-#else
-    return Row(before, centre, after);
-#endif
+    return row_of(tile[at], tile[at + 1], tile[at + 2]);
 }
 
 void main() {
@@ -65,12 +53,7 @@ void main() {
     Row above = read_row(at), level = read_row(at + PITCH);
     for (int r = 0; r < ROWS; r++) {
         Row below = read_row(at + (r + 2) * PITCH);
-        // Subtract opposite neighbours before adding anything. Summing each side
-        // first would round away a faint edge that sits on a large offset.
-        vec4 diagonal = below.right - above.left, anti = above.right - below.left;
-        vec4 dx = 2.0 * (level.right - level.left) + (diagonal + anti);
-        vec4 dy = 2.0 * (below.centre - above.centre) + (diagonal - anti);
-        store(origin + spot + ivec2(0, r), sobel_result(dx, dy, level.centre));
+        store(origin + spot + ivec2(0, r), sobel(above, level, below));
         above = level;
         level = below;
     }

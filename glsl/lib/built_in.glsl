@@ -9,6 +9,14 @@
 #define EACH_RESULT(F) QP_EACH_OUTPUT(F)
 #define INFINITY qp_special.x
 
+// A second output: a body in element form assigns to the first, and a workgroup calls the other.
+#define second_element qp_values[1]
+#if QP_COMPUTE && QP_OUTPUTS > 1
+void store_second(ivec2 q, vec4 quad) {
+    QP_STORE(qp_image1, q, quad)
+}
+#endif
+
 #if !defined(GL_ES) && __VERSION__ >= 400
 #define MAD(a, b, c) fma(a, b, c)
 #else

@@ -1,30 +1,35 @@
-// What both reductions share. FOLD is 0 to add, 1 for the least, 2 for the greatest.
+// What both reductions share. FOLD is one of the three below. With ALSO_MAX, the
+// same reads give the greatest values too, as a second output.
+
+#define SUM 0
+#define MIN 1
+#define MAX 2
 
 // The input's size in elements, counted from the piece's corner.
 uniform ivec2 extent;
 uniform float factor;
 
-#if FOLD == 0
-#define IDENTITY 0.0
-#elif FOLD == 1
-#define IDENTITY INFINITY
-#else
-#define IDENTITY (-INFINITY)
-#endif
+// `fold` is always a constant, so only one branch of these is compiled.
+vec4 identity(int fold) {
+    return vec4(fold == SUM ? 0.0 : (fold == MIN ? INFINITY : -INFINITY));
+}
 
 // min and max may drop a NaN. Here it fails both comparisons, and the sum keeps it.
-float pick(float a, float b) {
-    return a <= b ? (FOLD == 1 ? a : b) : (a > b ? (FOLD == 1 ? b : a) : a + b);
+float pick(float a, float b, int fold) {
+    return a <= b ? (fold == MIN ? a : b) : (a > b ? (fold == MIN ? b : a) : a + b);
 }
 
-vec4 combine(vec4 a, vec4 b) {
-    if (FOLD == 0) return a + b;
-    return vec4(pick(a.x, b.x), pick(a.y, b.y), pick(a.z, b.z), pick(a.w, b.w));
+vec4 combine(vec4 a, vec4 b, int fold) {
+    if (fold == SUM) return a + b;
+    return vec4(pick(a.x, b.x, fold), pick(a.y, b.y, fold), pick(a.z, b.z, fold), pick(a.w, b.w, fold));
 }
 
-// A quad of the input, with IDENTITY in the lanes that lie outside it.
-vec4 masked(ivec2 q) {
-    vec4 quad = FOLD == 0 ? factor * src_clamped(q) : src_clamped(q);
+// Folds quad q into `value`, and into `greatest`. Lanes outside the input are left out.
+void take(ivec2 q, inout vec4 value, inout vec4 greatest) {
+    vec4 quad = FOLD == SUM ? factor * src_clamped(q) : src_clamped(q);
     int real = q.y < extent.y ? (extent.x - q.x * src_PER_QUAD) * (4 / src_PER_QUAD) : 0;
-    return qp_first_lanes(real, quad, vec4(IDENTITY));
+    value = combine(value, qp_first_lanes(real, quad, identity(FOLD)), FOLD);
+#if ALSO_MAX
+    greatest = combine(greatest, qp_first_lanes(real, quad, identity(MAX)), MAX);
+#endif
 }

@@ -1,18 +1,19 @@
 //! Arrays on the GPU.
 
+mod any;
+mod dynamic;
 mod read;
-mod untyped;
 mod write;
 
 use std::fmt;
 use std::marker::PhantomData;
 
+pub use any::AnyArray;
+pub use dynamic::DynArray;
 pub use read::Readback;
-pub use untyped::AnyArray;
-pub(crate) use untyped::DynArray;
 
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{Error, Result, ensure};
 use crate::geom::{Region, Shape};
 use crate::grid::Grid;
 use crate::host::{Element, HostView, Pixel};
@@ -49,7 +50,8 @@ impl Context {
         shape: impl Into<Shape>,
         pixels: &[P],
     ) -> Result<Array2<P::Element>> {
-        Grid::upload(self, HostView::new(shape, pixels)?).map(Array2::from_grid)
+        let view = HostView::new(shape, pixels)?;
+        DynArray::upload(self, view).map(Array2::wrap)
     }
 
     /// A new array of zeros.
@@ -57,15 +59,16 @@ impl Context {
     /// # Errors
     /// As [`upload`](Self::upload).
     pub fn zeros<T: Element>(&self, shape: impl Into<Shape>) -> Result<Array2<T>> {
-        Array2::compute(self, shape.into(), |grid| grid.fill([0.0; 4]))
+        DynArray::zeros(self, shape, T::CHANNELS).map(Array2::wrap)
     }
 }
 
 impl<T: Element> Array2<T> {
-    pub(crate) fn from_grid(grid: Grid) -> Self {
-        debug_assert_eq!(grid.channels(), T::CHANNELS);
+    /// Gives its type to an array that is known to have `T`'s channels.
+    pub(crate) fn wrap(inner: DynArray) -> Self {
+        debug_assert_eq!(inner.channels(), T::CHANNELS);
         Self {
-            inner: DynArray::new(grid),
+            inner,
             element: PhantomData,
         }
     }
@@ -76,13 +79,7 @@ impl<T: Element> Array2<T> {
         shape: Shape,
         write: impl FnOnce(&Grid) -> Result<()>,
     ) -> Result<Self> {
-        let _gl = context.enter()?;
-        let grid = Grid::floats(context, shape, T::CHANNELS)?;
-        write(&grid).map(|()| Self::from_grid(grid))
-    }
-
-    pub(crate) fn grid(&self) -> Result<&Grid> {
-        self.inner.grid()
+        DynArray::compute(context, shape, T::CHANNELS, write).map(Self::wrap)
     }
 
     /// The rows and columns.
@@ -95,12 +92,17 @@ impl<T: Element> Array2<T> {
         self.inner.context()
     }
 
+    /// The same array, with its channels as a value.
+    pub fn as_dyn(&self) -> &DynArray {
+        &self.inner
+    }
+
     /// A copy, made on the GPU.
     ///
     /// # Errors
     /// [`ErrorKind::OutOfMemory`](crate::ErrorKind::OutOfMemory) if the copy does not fit.
     pub fn try_clone(&self) -> Result<Self> {
-        self.crop((0..self.shape().rows, 0..self.shape().cols))
+        self.inner.try_clone().map(Self::wrap)
     }
 
     /// A copy of a region, made on the GPU.
@@ -109,9 +111,30 @@ impl<T: Element> Array2<T> {
     /// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) if the region is empty or
     /// not inside; otherwise as [`try_clone`](Self::try_clone).
     pub fn crop(&self, region: impl Into<Region>) -> Result<Self> {
-        let (grid, _gl) = (self.grid()?, self.context().enter()?);
-        grid.extract(region.into().within(self.shape())?, grid.layout())
-            .map(Self::from_grid)
+        self.inner.crop(region).map(Self::wrap)
+    }
+}
+
+impl<T: Element> From<Array2<T>> for DynArray {
+    fn from(array: Array2<T>) -> Self {
+        array.inner
+    }
+}
+
+/// Fails, and drops the array, unless its [`channels`](DynArray::channels) are those of `T`.
+impl<T: Element> TryFrom<DynArray> for Array2<T> {
+    type Error = Error;
+
+    fn try_from(array: DynArray) -> Result<Self> {
+        ensure!(
+            array.channels() == T::CHANNELS,
+            InvalidArgument,
+            "this array has {} channels, but an element of {} has {}",
+            array.channels(),
+            std::any::type_name::<T>(),
+            T::CHANNELS
+        );
+        Ok(Self::wrap(array))
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::marker::PhantomData;
 
-use super::Array2;
+use super::{Array2, DynArray};
 use crate::error::Result;
 use crate::geom::{Rect, Region, Shape};
 use crate::grid::{Download, Grid};
-use crate::host::{self, Element, HostLayout, HostViewMut, Pixel};
+use crate::host::{self, Element, HostLayout, HostViewMut, Pixel, Sample};
 
 impl<T: Element> Array2<T> {
     /// Waits for the GPU and returns the elements, row by row from the top.
@@ -25,7 +25,8 @@ impl<T: Element> Array2<T> {
     /// As [`to_vec`](Self::to_vec).
     pub fn to_pixels<P: Pixel<Element = T>>(&self) -> Result<Vec<P>> {
         let mut pixels = host::zeroed(self.shape().len()?)?;
-        self.read_into(&mut pixels).map(|()| pixels)
+        self.read_into(&mut pixels)?;
+        Ok(pixels)
     }
 
     /// As [`to_pixels`](Self::to_pixels), into the caller's buffer.
@@ -33,7 +34,7 @@ impl<T: Element> Array2<T> {
     /// # Errors
     /// As [`read_region_into`](Self::read_region_into).
     pub fn read_into<P: Pixel<Element = T>>(&self, pixels: &mut [P]) -> Result<()> {
-        self.read_region_into(self.everything(), pixels)
+        self.read_region_into(self.inner.everything(), pixels)
     }
 
     /// Waits for the GPU and fills `pixels` with a region, row by row.
@@ -47,11 +48,9 @@ impl<T: Element> Array2<T> {
         pixels: &mut [P],
     ) -> Result<()> {
         let region = region.into();
-        let rect = region.within(self.shape())?;
-        let mut host = HostViewMut::new(region.shape(), pixels)?;
-        self.grid()?.for_reading(rect, host.layout, |grid, rect| {
-            grid.read(rect, &mut host, [0, 0])
-        })
+        region.within(self.shape())?;
+        let view = HostViewMut::new(region.shape(), pixels)?;
+        self.inner.read_region_into(region, view)
     }
 
     /// Starts to read the array back, and returns at once. Later writes do not change what is read.
@@ -71,7 +70,7 @@ impl<T: Element> Array2<T> {
     /// # Ok::<(), quadpass::Error>(())
     /// ```
     pub fn start_read<P: Pixel<Element = T>>(&self) -> Result<Readback<P>> {
-        self.start_read_region(self.everything())
+        self.start_read_region(self.inner.everything())
     }
 
     /// As [`start_read`](Self::start_read), for a region.
@@ -82,19 +81,79 @@ impl<T: Element> Array2<T> {
         &self,
         region: impl Into<Region>,
     ) -> Result<Readback<P>> {
+        self.inner.start_reading(region.into())
+    }
+}
+
+impl DynArray {
+    /// Waits for the GPU and returns the floats, row by row from the top, with each element's
+    /// channels side by side.
+    ///
+    /// # Errors
+    /// As [`Array2::to_vec`].
+    pub fn to_vec(&self) -> Result<Vec<f32>> {
+        let count = self.shape().len()?.saturating_mul(self.channels());
+        let mut floats = host::zeroed(count)?;
+        let view = HostViewMut::interleaved(self.shape(), self.channels(), &mut floats)?;
+        self.read_into(view)?;
+        Ok(floats)
+    }
+
+    /// Waits for the GPU and fills `view`, converting as [`Array2::to_pixels`] does.
+    ///
+    /// # Errors
+    /// As [`read_region_into`](Self::read_region_into).
+    pub fn read_into(&self, view: HostViewMut<'_>) -> Result<()> {
+        self.read_region_into(self.everything(), view)
+    }
+
+    /// Waits for the GPU and fills `view` with a region.
+    ///
+    /// # Errors
+    /// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) if the region is empty or
+    /// not inside, or the view has another shape or other channels; otherwise as [`Array2::to_vec`].
+    pub fn read_region_into(
+        &self,
+        region: impl Into<Region>,
+        mut view: HostViewMut<'_>,
+    ) -> Result<()> {
         let region = region.into();
-        let (rect, shape) = (region.within(self.shape())?, region.shape());
-        let host = HostLayout::of_pixels::<P>(shape, shape.len()?)?;
-        let download = self.grid()?.for_reading(rect, host, Grid::start_read)?;
-        Ok(Readback {
-            download,
-            shape,
-            pixel: PhantomData,
+        let rect = region.within(self.shape())?;
+        view.layout.ensure_holds(region.shape(), self.channels())?;
+        self.grid()?.for_reading(rect, view.layout, |grid, rect| {
+            grid.read(rect, &mut view, [0, 0])
         })
     }
 
-    fn everything(&self) -> Region {
-        Region::new(0..self.shape().rows, 0..self.shape().cols)
+    /// As [`Array2::start_read`]. The result has a sample for each channel of each element.
+    ///
+    /// # Errors
+    /// As that.
+    pub fn start_read<S: Sample + Pixel>(&self) -> Result<Readback<S>> {
+        self.start_reading(self.everything())
+    }
+
+    /// As [`start_read`](Self::start_read), for a region.
+    ///
+    /// # Errors
+    /// As [`Array2::start_read_region`].
+    pub fn start_read_region<S: Sample + Pixel>(
+        &self,
+        region: impl Into<Region>,
+    ) -> Result<Readback<S>> {
+        self.start_reading(region.into())
+    }
+
+    /// `P` is a whole element, or a single sample.
+    fn start_reading<P: Pixel>(&self, region: Region) -> Result<Readback<P>> {
+        let rect = region.within(self.shape())?;
+        let layout = HostLayout::tight::<P::Sample>(region.shape(), self.channels())?;
+        let download = self.grid()?.for_reading(rect, layout, Grid::start_read)?;
+        Ok(Readback {
+            download,
+            layout,
+            pixel: PhantomData,
+        })
     }
 }
 
@@ -106,10 +165,8 @@ impl Grid {
         host: HostLayout,
         read: impl FnOnce(&Grid, Rect) -> Result<R>,
     ) -> Result<R> {
-        let (_gl, layout) = (
-            self.context.enter()?,
-            Grid::host_layout(&self.context, host),
-        );
+        let _gl = self.context.enter()?;
+        let layout = Grid::host_layout(&self.context, host);
         if self.layout() == layout {
             return read(self, rect);
         }
@@ -118,19 +175,20 @@ impl Grid {
     }
 }
 
-/// A readback in progress, from [`Array2::start_read`]. Dropping it abandons it.
+/// A readback in progress, from [`Array2::start_read`] or [`DynArray::start_read`]. Dropping it
+/// abandons it.
 #[derive(Debug)]
 #[must_use = "the data arrives only through `wait` or `wait_into`"]
 pub struct Readback<P: Pixel> {
     download: Download,
-    shape: Shape,
+    layout: HostLayout,
     pixel: PhantomData<P>,
 }
 
 impl<P: Pixel> Readback<P> {
     /// The rows and columns being read.
     pub fn shape(&self) -> Shape {
-        self.shape
+        self.layout.shape
     }
 
     /// Whether the GPU is done, so that waiting would only copy.
@@ -146,8 +204,10 @@ impl<P: Pixel> Readback<P> {
     /// # Errors
     /// As [`Array2::to_vec`].
     pub fn wait(self) -> Result<Vec<P>> {
-        let mut pixels = host::zeroed(self.shape.len()?)?;
-        self.wait_into(&mut pixels).map(|()| pixels)
+        let per_element = self.layout.element_bytes() / size_of::<P>();
+        let mut pixels = host::zeroed(self.shape().len()?.saturating_mul(per_element))?;
+        self.wait_into(&mut pixels)?;
+        Ok(pixels)
     }
 
     /// Waits for the data, and puts it in the caller's buffer.
@@ -155,7 +215,11 @@ impl<P: Pixel> Readback<P> {
     /// # Errors
     /// As [`Array2::read_into`].
     pub fn wait_into(self, pixels: &mut [P]) -> Result<()> {
-        self.download
-            .finish(&mut HostViewMut::new(self.shape, pixels)?, [0, 0])
+        self.layout.ensure_filled_by::<P>(pixels.len())?;
+        let mut view = HostViewMut {
+            layout: self.layout,
+            bytes: bytemuck::cast_slice_mut(pixels),
+        };
+        self.download.finish(&mut view, [0, 0])
     }
 }

@@ -14,9 +14,8 @@ impl<T: Element> Array2<T> {
     /// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) if the slice's length is
     /// not the array's.
     pub fn write<P: Pixel<Element = T>>(&mut self, pixels: &[P]) -> Result<()> {
-        let shape = self.shape();
-        self.inner
-            .write(Rect::whole(shape.xy()), HostView::new(shape, pixels)?)
+        let view = HostView::new(self.shape(), pixels)?;
+        self.inner.write(view)
     }
 
     /// Overwrites a region with `pixels`, which holds just that region, row by row.
@@ -38,36 +37,58 @@ impl<T: Element> Array2<T> {
         pixels: &[P],
     ) -> Result<()> {
         let region = region.into();
-        self.inner.write(
-            region.within(self.shape())?,
-            HostView::new(region.shape(), pixels)?,
-        )
+        region.within(self.shape())?;
+        let view = HostView::new(region.shape(), pixels)?;
+        self.inner.write_region(region, view)
     }
 }
 
 impl DynArray {
-    fn write(&mut self, rect: Rect, host: HostView<'_>) -> Result<()> {
+    /// Overwrites the whole array.
+    ///
+    /// # Errors
+    /// As [`write_region`](Self::write_region).
+    pub fn write(&mut self, view: HostView<'_>) -> Result<()> {
+        self.write_region(self.everything(), view)
+    }
+
+    /// Overwrites a region with `view`, which holds just that region.
+    ///
+    /// # Errors
+    /// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) if the region is empty or
+    /// not inside, or the view has another shape or other channels.
+    pub fn write_region(&mut self, region: impl Into<Region>, view: HostView<'_>) -> Result<()> {
+        let region = region.into();
+        let rect = region.within(self.shape())?;
+        view.layout.ensure_holds(region.shape(), self.channels())?;
         let context = self.context().clone();
-        let (_gl, layout) = (context.enter()?, Grid::host_layout(&context, host.layout));
-        let whole = host.shape() == self.shape();
-        match self.grid() {
-            Ok(grid) if grid.layout() == layout && grid.whole_quads(rect) == rect => {
-                self.start_update().write(rect, host, [0, 0])?;
-            }
-            _ if whole => *self = Self::new(Grid::upload(&context, host)?),
-            grid => {
-                let (grid, fresh) = (grid?, Grid::upload(&context, host)?);
-                // Only floats can hold both the old samples and new ones of another kind.
-                if grid.layout() != layout && !grid.holds_floats() {
-                    *self = Self::new(grid.extract(
-                        grid.rect(),
-                        Layout::packed(context.floats(), grid.channels()),
-                    )?);
-                }
-                self.start_update().paste(rect.corner(), &fresh)?;
-            }
+        let _gl = context.enter()?;
+
+        // Texels that have the view's very bytes can be overwritten where they are.
+        let layout = Grid::host_layout(&context, view.layout);
+        let in_place = self
+            .grid()
+            .is_ok_and(|grid| grid.layout() == layout && grid.whole_quads(rect) == rect);
+        if in_place {
+            self.start_update().write(rect, view, [0, 0])?;
+        } else if region.shape() == self.shape() {
+            *self = Self::upload(&context, view)?;
+        } else {
+            self.paste(rect, view)?;
         }
         self.written();
         Ok(())
+    }
+
+    /// Uploads `view` by itself, and has the GPU copy it into `rect`.
+    fn paste(&mut self, rect: Rect, view: HostView<'_>) -> Result<()> {
+        let old = self.grid()?;
+        let fresh = Grid::upload(&old.context, view)?;
+        // Only floats can hold both the old samples and new ones of another kind.
+        if old.layout() != fresh.layout() && !old.holds_floats() {
+            let floats = Layout::packed(old.context.floats(), old.channels());
+            *self = Self::new(old.extract(old.rect(), floats)?);
+        }
+        self.start_update().paste(rect.corner(), &fresh)
     }
 }

@@ -11,7 +11,7 @@ use std::fmt;
 use std::rc::Rc;
 
 pub use info::{Info, Stats, Storage};
-pub(crate) use pool::{Pool, Pooled, readable};
+pub(crate) use pool::{Label, Pool, Pooled, readable};
 pub(crate) use programs::Compiled;
 pub use progress::Progress;
 pub use timer::{Clock, Timer, Timing};

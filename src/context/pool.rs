@@ -1,6 +1,9 @@
 //! Counts GPU memory against the budget, and keeps freed textures and buffers for reuse.
 //!
 //! A reused texture holds whatever it held before, so every pass writes all of its output.
+//!
+//! A texture whose contents are costly to make can be given a label. While it lies idle it can then
+//! be recalled with those contents, and is handed out for nothing else. It is freed like any other.
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -14,10 +17,20 @@ use crate::gl::{Buffer, Direction, Gl, Texture, TextureKey};
 const MAX_IDLE: usize = 64;
 const MAX_IDLE_BYTES: u64 = 4 << 30;
 
+/// Stands for the contents of a grid: what they are, and all the numbers that they were made from.
+pub(crate) type Label = (&'static str, [i64; 5]);
+
+/// A texture or buffer, with the label of its contents and its index among the label's tiles.
+#[derive(Debug)]
+pub(crate) struct Item<T> {
+    resource: T,
+    contents: Option<(Label, usize)>,
+}
+
 pub(crate) trait Resource: Sized {
     fn bytes(&self) -> u64;
     /// The idle ones, oldest first.
-    fn shelf(pool: &Pool) -> &RefCell<VecDeque<Self>>;
+    fn shelf(pool: &Pool) -> &RefCell<VecDeque<Item<Self>>>;
 }
 
 impl Resource for Texture {
@@ -25,7 +38,7 @@ impl Resource for Texture {
         self.key.bytes()
     }
 
-    fn shelf(pool: &Pool) -> &RefCell<VecDeque<Self>> {
+    fn shelf(pool: &Pool) -> &RefCell<VecDeque<Item<Self>>> {
         &pool.textures
     }
 }
@@ -35,7 +48,7 @@ impl Resource for Buffer {
         self.bytes as u64
     }
 
-    fn shelf(pool: &Pool) -> &RefCell<VecDeque<Self>> {
+    fn shelf(pool: &Pool) -> &RefCell<VecDeque<Item<Self>>> {
         &pool.buffers
     }
 }
@@ -43,8 +56,8 @@ impl Resource for Buffer {
 #[derive(Debug, Default)]
 pub(crate) struct Pool {
     pub budget: u64,
-    textures: RefCell<VecDeque<Texture>>,
-    buffers: RefCell<VecDeque<Buffer>>,
+    textures: RefCell<VecDeque<Item<Texture>>>,
+    buffers: RefCell<VecDeque<Item<Buffer>>>,
     /// Bytes in use or idle.
     pub held: Cell<u64>,
     idle: Cell<u64>,
@@ -55,7 +68,7 @@ pub(crate) struct Pool {
 /// A texture or buffer that goes back to the pool when dropped.
 #[derive(Debug)]
 pub(crate) struct Pooled<T: Resource> {
-    resource: Option<T>,
+    item: Option<Item<T>>,
     pool: Rc<Pool>,
 }
 
@@ -63,19 +76,28 @@ impl<T: Resource> Deref for Pooled<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
-        self.resource
-            .as_ref()
-            .expect("only `drop` takes the resource")
+        let item = self.item.as_ref().expect("only `drop` takes the item");
+        &item.resource
+    }
+}
+
+impl Pooled<Texture> {
+    /// Lets [`Pool::recall`] find this texture once it has been dropped.
+    pub fn remember_as(&mut self, label: Label, tile: usize) {
+        if let Some(item) = &mut self.item {
+            item.contents = Some((label, tile));
+        }
     }
 }
 
 impl<T: Resource> Drop for Pooled<T> {
     fn drop(&mut self) {
-        let (Some(resource), pool) = (self.resource.take(), &self.pool) else {
+        let Some(item) = self.item.take() else {
             return;
         };
-        pool.idle.set(pool.idle.get() + resource.bytes());
-        T::shelf(pool).borrow_mut().push_back(resource);
+        let pool = &self.pool;
+        pool.idle.set(pool.idle.get() + item.resource.bytes());
+        T::shelf(pool).borrow_mut().push_back(item);
         if T::shelf(pool).borrow().len() > MAX_IDLE {
             pool.evict::<T>();
         }
@@ -97,12 +119,19 @@ impl Pool {
     }
 
     pub fn texture(self: &Rc<Self>, gl: &Gl<'_>, key: TextureKey) -> Result<Pooled<Texture>> {
-        let index = self
-            .textures
-            .borrow()
-            .iter()
-            .rposition(|texture| texture.key == key);
-        self.hand_out(gl, index, key.bytes(), || gl.create_texture(key))
+        let fits = |item: &Item<Texture>| item.resource.key == key && item.contents.is_none();
+        let index = self.textures.borrow().iter().rposition(fits);
+        match index.and_then(|index| self.take_idle(index)) {
+            Some(texture) => Ok(texture),
+            None => self.allocate(gl, key.bytes(), || gl.create_texture(key)),
+        }
+    }
+
+    /// The idle texture that was [remembered](Pooled::remember_as) so, if it has not been freed.
+    pub fn recall(self: &Rc<Self>, label: Label, tile: usize) -> Option<Pooled<Texture>> {
+        let matches = |item: &Item<Texture>| item.contents == Some((label, tile));
+        let index = self.textures.borrow().iter().rposition(matches)?;
+        self.take_idle(index)
     }
 
     /// Takes the buffer that has been idle longest, which is the least likely to be still in flight.
@@ -112,32 +141,27 @@ impl Pool {
         direction: Direction,
         bytes: usize,
     ) -> Result<Pooled<Buffer>> {
-        let fits = |buffer: &Buffer| buffer.direction == direction && buffer.bytes == bytes;
+        let fits = |Item { resource, .. }: &Item<Buffer>| {
+            resource.direction == direction && resource.bytes == bytes
+        };
         let index = self.buffers.borrow().iter().position(fits);
-        self.hand_out(gl, index, bytes as u64, || {
-            gl.create_buffer(direction, bytes)
-        })
+        match index.and_then(|index| self.take_idle(index)) {
+            Some(buffer) => Ok(buffer),
+            None => self.allocate(gl, bytes as u64, || gl.create_buffer(direction, bytes)),
+        }
     }
 
-    fn hand_out<T: Resource>(
-        self: &Rc<Self>,
-        gl: &Gl<'_>,
-        idle_index: Option<usize>,
-        bytes: u64,
-        create: impl Fn() -> Result<T>,
-    ) -> Result<Pooled<T>> {
-        let reused = idle_index.and_then(|index| T::shelf(self).borrow_mut().remove(index));
-        let resource = match reused {
-            Some(resource) => {
-                self.idle.set(self.idle.get() - bytes);
-                resource
-            }
-            None => self.allocate(gl, bytes, create)?,
-        };
-        Ok(Pooled {
-            resource: Some(resource),
+    fn take_idle<T: Resource>(self: &Rc<Self>, index: usize) -> Option<Pooled<T>> {
+        let item = T::shelf(self).borrow_mut().remove(index)?;
+        self.idle.set(self.idle.get() - item.resource.bytes());
+        Some(self.lend(item))
+    }
+
+    fn lend<T: Resource>(self: &Rc<Self>, item: Item<T>) -> Pooled<T> {
+        Pooled {
+            item: Some(item),
             pool: Rc::clone(self),
-        })
+        }
     }
 
     pub fn ensure_room(&self, bytes: u64) -> Result<()> {
@@ -153,7 +177,12 @@ impl Pool {
         Ok(())
     }
 
-    fn allocate<T>(&self, gl: &Gl<'_>, bytes: u64, create: impl Fn() -> Result<T>) -> Result<T> {
+    fn allocate<T: Resource>(
+        self: &Rc<Self>,
+        gl: &Gl<'_>,
+        bytes: u64,
+        create: impl Fn() -> Result<T>,
+    ) -> Result<Pooled<T>> {
         self.ensure_room(bytes)?;
         // An earlier command's failure must not pass for this one's, which is tried again.
         gl.check("running a pass")?;
@@ -171,7 +200,10 @@ impl Pool {
         self.held.set(self.held.get() + bytes);
         self.peak.set(self.peak.get().max(self.held.get()));
         self.allocations.set(self.allocations.get() + 1);
-        Ok(resource)
+        Ok(self.lend(Item {
+            resource,
+            contents: None,
+        }))
     }
 
     /// Frees the oldest idle objects until at most `bytes` are idle.
@@ -180,7 +212,7 @@ impl Pool {
     }
 
     fn evict<T: Resource>(&self) -> bool {
-        let Some(resource) = T::shelf(self).borrow_mut().pop_front() else {
+        let Some(Item { resource, .. }) = T::shelf(self).borrow_mut().pop_front() else {
             return false;
         };
         self.idle.set(self.idle.get() - resource.bytes());

@@ -1,13 +1,14 @@
 //! What a machine can do, and what to change when that is not enough: the report behind
 //! `quadpass doctor`.
 
-mod checks;
 #[cfg(feature = "headless")]
 mod report;
+mod special;
 
 #[cfg(feature = "headless")]
 pub use report::Report;
 
+use crate::catalog::{Row, TABLE, Usual};
 use crate::context::{Context, ExecutionPath};
 use crate::error::Result;
 
@@ -72,15 +73,18 @@ impl Context {
     /// # Ok::<(), quadpass::Error>(())
     /// ```
     pub fn self_test(&self) -> SelfTest {
-        let run = |&(name, tolerance, measure): &checks::Entry| Check {
-            name,
-            max_error: measure(self),
-            tolerance,
+        let check = |row: &Row| {
+            let (outcome, _) = row.run(self, &mut Usual);
+            Check {
+                name: row.name,
+                max_error: outcome.and_then(|outcome| outcome.error()),
+                tolerance: row.tolerance,
+            }
         };
         SelfTest {
             path: self.path(),
-            checks: checks::ALL.iter().map(run).collect(),
-            special_values: checks::special_values(self).unwrap_or_default(),
+            checks: TABLE.iter().map(check).collect(),
+            special_values: special::measure(self).unwrap_or_default(),
         }
     }
 }

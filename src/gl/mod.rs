@@ -23,6 +23,7 @@ mod object;
 mod pass;
 mod program;
 mod reset;
+mod scope;
 mod texture;
 mod timer;
 mod transfer;
@@ -65,6 +66,9 @@ pub(crate) struct Driver {
     pub float_spelling: Cell<FloatSpelling>,
     /// Why the context can no longer be used, once it cannot.
     gone: Cell<Option<&'static str>>,
+    /// How many values of [`Gl`] are alive.
+    open_gates: Cell<usize>,
+    scopes: scope::Scopes,
     reset_status: Option<reset::ResetStatus>,
     unmap_buffer: Option<transfer::UnmapBuffer>,
     /// Keeps the host's state, if the context is a host's.
@@ -125,6 +129,8 @@ impl Driver {
             geometry: OnceCell::new(),
             hazards: pass::Hazards::default(),
             gone: Cell::new(None),
+            open_gates: Cell::new(0),
+            scopes: scope::Scopes::default(),
             guard: None,
             #[cfg(feature = "headless")]
             native: None,
@@ -147,12 +153,13 @@ impl Driver {
 
     /// The gate without the state guard, which is enough for deleting.
     fn make_current(&self) -> Result<Gl<'_>> {
-        Ok(Gl {
-            driver: self,
-            outermost: false,
-            #[cfg(feature = "headless")]
-            displaced: self.native.as_ref().map(NativeContext::enter).transpose()?,
-        })
+        #[cfg_attr(not(feature = "headless"), allow(unused_mut))]
+        let mut gl = Gl::new(self);
+        #[cfg(feature = "headless")]
+        if let Some(native) = &self.native {
+            gl.displaced = Some(native.enter()?);
+        }
+        Ok(gl)
     }
 
     /// Deletes every object of ours, and closes the gate for good.
@@ -197,7 +204,18 @@ pub(crate) struct Gl<'a> {
     displaced: Option<Displaced>,
 }
 
-impl Gl<'_> {
+impl<'a> Gl<'a> {
+    /// A gate that has nothing to undo yet.
+    fn new(driver: &'a Driver) -> Self {
+        driver.open_gates.update(|count| count + 1);
+        Self {
+            driver,
+            outermost: false,
+            #[cfg(feature = "headless")]
+            displaced: None,
+        }
+    }
+
     fn raw(&self) -> &glow::Context {
         &self.driver.raw
     }
@@ -293,6 +311,7 @@ impl Gl<'_> {
 
 impl Drop for Gl<'_> {
     fn drop(&mut self) {
+        self.driver.open_gates.update(|count| count - 1);
         if self.outermost {
             self.give_state_back();
         }

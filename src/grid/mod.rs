@@ -1,13 +1,15 @@
 //! An array's storage: a grid of textures in one layout. One tile is the common case.
 
+mod outline;
 mod rows;
 mod transfer;
 
 use std::fmt;
 
+pub(crate) use outline::Outline;
 pub(crate) use transfer::Download;
 
-use crate::context::{Context, Pooled};
+use crate::context::{Context, Label, Pooled};
 use crate::error::Result;
 use crate::geom::{Rect, Shape, X, Y};
 use crate::gl::{Texture, TextureKey};
@@ -65,6 +67,33 @@ impl Grid {
     /// A grid of floats with this one's context and channels.
     pub fn floats_like(&self, shape: Shape) -> Result<Self> {
         Self::floats(&self.context, shape, self.channels())
+    }
+
+    /// A grid of floats that is never written again, and whose contents `label` stands for. If the
+    /// pool still has the one that was made last time, `make` is not called.
+    pub fn remembered(
+        label: Label,
+        outline: Outline<'_>,
+        make: impl FnOnce() -> Result<Self>,
+    ) -> Result<Self> {
+        let context = outline.context;
+        let tiling = outline.tiling();
+        let count = Rect::whole(tiling.size)
+            .cut_at_multiples(tiling.tile)
+            .count();
+        let tiles = (0..count).map(|index| context.pool().recall(label, index));
+        if let Some(tiles) = tiles.collect() {
+            return Ok(Self {
+                context: context.clone(),
+                tiling,
+                tiles,
+            });
+        }
+        let mut grid = make()?;
+        for (index, tile) in grid.tiles.iter_mut().enumerate() {
+            tile.remember_as(label, index);
+        }
+        Ok(grid)
     }
 
     /// Whether the layout is that of computed arrays.

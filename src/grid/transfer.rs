@@ -9,7 +9,7 @@ use super::Grid;
 use super::rows::{self, Rows};
 use crate::context::{Context, Pooled};
 use crate::error::Result;
-use crate::geom::{Rect, X, Y};
+use crate::geom::{Rect, Shape, X, Y};
 use crate::gl::{Buffer, Direction, Fence, Gl};
 use crate::host::{self, HostLayout, HostView, HostViewMut};
 use crate::layout::Layout;
@@ -86,9 +86,13 @@ fn host_rows<B>(bytes: B, host: HostLayout) -> Rows<B> {
 }
 
 impl Grid {
-    /// A grid for a host's samples as they are, with undefined contents.
-    pub fn for_host(context: &Context, host: HostLayout) -> Result<Self> {
-        Self::new(context, host.shape, Self::host_layout(context, host))
+    /// A grid of `size` for the host's samples as they are, with undefined contents.
+    pub fn for_host(context: &Context, size: [usize; 2], host: HostLayout) -> Result<Self> {
+        Self::new(
+            context,
+            Shape::from_xy(size),
+            Self::host_layout(context, host),
+        )
     }
 
     /// The layout that a transfer to or from this host's array needs.
@@ -98,8 +102,9 @@ impl Grid {
 
     pub fn upload(context: &Context, host: HostView<'_>) -> Result<Self> {
         let _gl = context.enter()?;
-        let grid = Self::for_host(context, host.layout)?;
-        grid.write(grid.rect(), host, [0, 0]).map(|()| grid)
+        let grid = Self::for_host(context, host.shape().xy(), host.layout)?;
+        grid.write(grid.rect(), host, [0, 0])?;
+        Ok(grid)
     }
 
     /// Overwrites `region` with the rectangle of `host` whose corner is `at`. Whole quads are

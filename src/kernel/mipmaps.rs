@@ -3,15 +3,14 @@
 //! GL's own mipmaps would average the packed lanes and bytes of our texels, and ES 2.0 has none for
 //! most sizes. So the levels lie below one another, where `glsl/lib/user_sampler.glsl` finds them.
 
-use crate::array::{AnyArray, Array2};
+use crate::array::{Array2, DynArray};
 use crate::error::{Result, ensure};
-use crate::geom::{Rect, Shape, X, Y};
+use crate::geom::{Rect, Shape, Y};
 use crate::grid::Grid;
 use crate::host::Element;
 use crate::layout::Layout;
-use crate::ops::resize::{self, Interpolation};
 use crate::passes::color::Recolor;
-use crate::private::Private;
+use crate::passes::resample::{Interpolation, Resample};
 
 /// A copy of an array with ever smaller versions of it, for a [`Sampler`](super::Sampler)'s level of
 /// detail. Each level is the area average of the one before at half the size, rounded down, until
@@ -22,6 +21,18 @@ pub struct Mipmaps {
     shape: Shape,
 }
 
+impl DynArray {
+    /// As [`Mipmaps::new`], with its errors.
+    pub fn mipmaps(&self) -> Result<Mipmaps> {
+        Mipmaps::build(self.grid()?, false)
+    }
+
+    /// As [`Mipmaps::srgb`], with its errors.
+    pub fn srgb_mipmaps(&self) -> Result<Mipmaps> {
+        Mipmaps::build(self.grid()?, true)
+    }
+}
+
 impl Mipmaps {
     /// Builds the levels on the GPU, averaging the values as they are stored.
     ///
@@ -29,7 +40,7 @@ impl Mipmaps {
     /// [`ErrorKind::LimitExceeded`](crate::ErrorKind::LimitExceeded) unless an array twice as high fits
     /// in one texture; and those of every [op](crate::ops).
     pub fn new<T: Element>(array: &Array2<T>) -> Result<Self> {
-        Self::build(array, false)
+        array.as_dyn().mipmaps()
     }
 
     /// As [`new`](Self::new), for a sampler that decodes sRGB: the levels are averaged in linear light.
@@ -37,7 +48,7 @@ impl Mipmaps {
     /// # Errors
     /// As [`new`](Self::new).
     pub fn srgb<T: Element>(array: &Array2<T>) -> Result<Self> {
-        Self::build(array, true)
+        array.as_dyn().srgb_mipmaps()
     }
 
     /// The shape of level 0.
@@ -55,51 +66,53 @@ impl Mipmaps {
         [self.levels() - 1, halvings(self.shape.rows)].map(|n| n as i64)
     }
 
-    fn build(array: &dyn AnyArray, srgb: bool) -> Result<Self> {
-        let (base, shape) = (array.untyped(Private).grid()?, array.shape());
-        let (context, levels) = (&base.context, halvings(shape.rows.max(shape.cols)));
-        let (whole, side) = (
-            place(shape, levels - 1)[Y].end,
-            context.caps().limits.texture_size,
-        );
-        let most = Shape::new(
-            side / 2,
-            Layout::packed(context.floats(), base.channels()).columns(side),
-        );
+    fn build(base: &Grid, srgb: bool) -> Result<Self> {
+        let context = &base.context;
+        let shape = base.shape();
+        let levels = halvings(shape.rows.max(shape.cols));
+        let height = place(shape, levels - 1)[Y].end;
+        let side = context.caps().limits.texture_size;
+        let widest = Layout::packed(context.floats(), base.channels()).columns(side);
         ensure!(
-            whole <= side && shape.cols <= most.cols,
+            height <= side && shape.cols <= widest,
             LimitExceeded,
-            "all the levels of a mipmap must fit in one texture, which here allows an array of {most}; this one is {shape}"
+            "all the levels of a mipmap must fit in one texture, which here allows an array of {}; this one is {shape}",
+            Shape::new(side / 2, widest)
         );
+
         let _gl = context.enter()?;
-        let grid = base.floats_like(Shape::new(whole, shape.cols))?;
+        let grid = base.floats_like(Shape::new(height, shape.cols))?;
         // The hardware's filter may touch the gaps, and no weight is small enough for a NaN.
         grid.fill([0.0; 4])?;
         grid.copy_from(base.rect(), base, [0, 0])?;
 
-        let recolor = |src: &Grid, from_srgb: bool| {
-            let (dst, alpha) = (
-                src.floats_like(src.shape())?,
-                src.channels().is_multiple_of(2),
-            );
-            let recolor = Recolor {
-                alpha,
-                from_srgb,
-                to_srgb: !from_srgb,
-                ..Recolor::default()
-            };
-            recolor.run(src, &dst).map(|()| dst)
-        };
-        let mut finer = srgb.then(|| recolor(base, true)).transpose()?;
-        for rect in (1..levels).map(|level| place(shape, level)) {
-            let level = base.floats_like(Shape::new(rect[Y].len(), rect[X].len()))?;
-            resize::run(finer.as_ref().unwrap_or(base), &level, Interpolation::Area)?;
-            let encoded = srgb.then(|| recolor(&level, false)).transpose()?;
-            grid.copy_from(rect, encoded.as_ref().unwrap_or(&level), [0, 0])?;
-            finer = Some(level);
+        // The last level, in linear light. None stands for the base itself.
+        let mut finer = srgb.then(|| recolored(base, true)).transpose()?;
+        for level in 1..levels {
+            let rect = place(shape, level);
+            let src = finer.as_ref().unwrap_or(base);
+            let halved = base.floats_like(Shape::from_xy(rect.size()))?;
+            Resample::between(src.shape(), halved.shape(), Interpolation::Area)
+                .run(src, &halved)?;
+            let encoded = srgb.then(|| recolored(&halved, false)).transpose()?;
+            grid.copy_from(rect, encoded.as_ref().unwrap_or(&halved), [0, 0])?;
+            finer = Some(halved);
         }
         Ok(Self { grid, shape })
     }
+}
+
+/// A copy of `src` that is decoded from sRGB, or else encoded to it.
+fn recolored(src: &Grid, from_srgb: bool) -> Result<Grid> {
+    let recolor = Recolor {
+        alpha: src.channels().is_multiple_of(2),
+        from_srgb,
+        to_srgb: !from_srgb,
+        ..Recolor::default()
+    };
+    let dst = src.floats_like(src.shape())?;
+    recolor.run(src, &dst)?;
+    Ok(dst)
 }
 
 /// How many halvings take `side` to 0.
@@ -108,6 +121,9 @@ fn halvings(side: usize) -> usize {
 }
 
 /// Where a level lies. The rule leaves gaps, but needs no sum over the levels before it.
+///
+/// Levels of 10, 5, 2 and 1 rows start at rows 0, 10, 16 and 18. Once the height has run out, each
+/// further level takes one more row.
 fn place(shape: Shape, level: usize) -> Rect {
     let top = 2 * (shape.rows - (shape.rows >> level)) + level.saturating_sub(halvings(shape.rows));
     Rect::at([0, top], shape.xy().map(|side| (side >> level).max(1)))

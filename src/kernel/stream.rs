@@ -6,10 +6,11 @@ use super::run::resident;
 use crate::border::Border;
 use crate::error::{Result, ensure};
 use crate::exec::Few;
-use crate::geom::Shape;
-use crate::grid::Grid;
+use crate::geom::{Rect, Shape, X, Y};
+use crate::grid::{Grid, Outline};
 use crate::host::HostViewMut;
-use crate::stream::{Feed, Stream, Summary};
+use crate::plan::Reach;
+use crate::stream::{self, Fed, Feed, Stream, Summary, Sweep, Work};
 
 impl Stream {
     /// Runs a kernel of one output into host memory. Its point and window inputs that were bound
@@ -18,8 +19,8 @@ impl Stream {
     /// # Errors
     /// As [`run_all`](Self::run_all).
     pub fn run(&self, call: &Call<'_>, output: HostViewMut<'_>) -> Result<Summary> {
-        self.run_all(call, &mut [output])
-            .map(|mut summaries| summaries.remove(0))
+        let mut summaries = self.run_all(call, &mut [output])?;
+        Ok(summaries.remove(0))
     }
 
     /// As [`run`](Self::run), for a kernel of several outputs.
@@ -31,7 +32,8 @@ impl Stream {
         call: &Call<'_>,
         outputs: &mut [HostViewMut<'_>],
     ) -> Result<Vec<Summary>> {
-        let (bindings, context) = (call.bindings()?, &call.kernel.context);
+        let bindings = call.bindings()?;
+        let context = &call.kernel.context;
         self.context().ensure_same(context, "the kernel")?;
         ensure!(
             call.kernel.definition.is_portable(),
@@ -40,51 +42,89 @@ impl Stream {
             call.kernel.name()
         );
         let shape = outputs.first().map_or(Shape::new(0, 0), HostViewMut::shape);
-        call.check(
-            &bindings,
-            shape,
-            &outputs
-                .iter()
-                .map(HostViewMut::channels)
-                .collect::<Few<_>>(),
-        )?;
+        let channels: Few<_> = outputs.iter().map(HostViewMut::channels).collect();
+        call.check(&bindings, shape, &channels)?;
+        for output in outputs.iter() {
+            stream::ensure_shape(shape, output)?;
+        }
 
         let _gl = context.enter()?;
+        // An input that may be read anywhere cannot be cut, so it is uploaded whole.
         let uploaded = call.upload(&bindings, |radius| radius.is_none())?;
-        let feeds: Vec<_> = (bindings.iter().zip(&call.kernel.definition.inputs))
-            .filter_map(|(binding, input)| match (*binding, input.radius()) {
-                (Binding::Host(host), Some(radius)) => Some(Feed {
+        let mut feeds = Vec::new();
+        for (binding, input) in bindings.iter().zip(&call.kernel.definition.inputs) {
+            if let (Binding::Host(host), Some(radius)) = (*binding, input.radius()) {
+                feeds.push(Feed {
                     host,
-                    reach: [radius; 2],
+                    footprint: Reach::window([radius; 2]),
                     edges: input.border.map(Border::edge),
-                }),
-                _ => None,
-            })
-            .collect();
-        self.sweep(&feeds, outputs, &|block| {
-            let (corner, mut fed) = (block.rect.corner(), block.views.iter());
-            let place = |grid: Option<_>| match grid {
-                Some(grid) => Some((grid, corner.map(|at| at as i64))),
-                None => fed
-                    .next()
-                    .map(|view| (&view.grid, view.interior.corner().map(|at| at as i64))),
-            };
-            let inputs: Few<_> = resident(&bindings, &uploaded).filter_map(place).collect();
-            let size = Shape::from_xy(block.rect.size());
-            let grids = call
-                .kernel
-                .output_channels()
-                .iter()
-                .map(|&channels| Grid::floats(context, size, channels));
-            let grids = grids.collect::<Result<Vec<_>>>()?;
-            call.run_block(
-                &bindings,
-                &inputs,
-                &grids.iter().collect::<Few<_>>(),
-                corner,
-                shape,
-            )?;
-            Ok(grids.into_iter().map(|grid| (grid.rect(), grid)).collect())
-        })
+                });
+            }
+        }
+        let work = Streamed {
+            call,
+            bindings: &bindings,
+            uploaded: &uploaded,
+            shape,
+        };
+        let sweep = Sweep {
+            shape,
+            feeds: &feeds,
+            work: &work,
+        };
+        self.sweep(&sweep, outputs)
+    }
+}
+
+/// A call, as the work of a sweep.
+struct Streamed<'a> {
+    call: &'a Call<'a>,
+    bindings: &'a [Binding<'a>],
+    /// For each input, its grid if it was uploaded whole.
+    uploaded: &'a [Option<Grid>],
+    /// The shape of the whole outputs.
+    shape: Shape,
+}
+
+impl Work for Streamed<'_> {
+    fn outlines(&self, block: [usize; 2], _: &[Outline<'_>]) -> (Vec<Outline<'_>>, u64) {
+        let kernel = self.call.kernel;
+        let floats = |&channels: &usize| Outline::floats(&kernel.context, block, channels);
+        let results = kernel.output_channels().iter().map(floats).collect();
+        // The checking mode records four numbers for each element.
+        let faults = match kernel.definition.inspector {
+            Some(_) => floats(&4).bytes(),
+            None => 0,
+        };
+        (results, faults)
+    }
+
+    fn run(&self, block: Rect, views: &[Fed]) -> Result<Vec<(Grid, Rect)>> {
+        // Each input is whole on the GPU, or else the next of the views. Beside its grid stands the
+        // element of it that lies under the block's corner.
+        let corner = block.corner().map(|at| at as i64);
+        let mut views = views.iter();
+        let mut inputs = Few::new();
+        for whole in resident(self.bindings, self.uploaded) {
+            if let Some(grid) = whole {
+                inputs.push((grid, corner));
+            } else if let Some(view) = views.next() {
+                let under = [X, Y].map(|axis| corner[axis] - view.corner[axis]);
+                inputs.push((&view.grid, under));
+            }
+        }
+
+        let kernel = self.call.kernel;
+        let size = Shape::from_xy(block.size());
+        let mut results = Vec::new();
+        for &channels in kernel.output_channels() {
+            let grid = Grid::floats(&kernel.context, size, channels)?;
+            results.push((grid, Rect::whole(block.size())));
+        }
+        let outputs: Few<_> = results.iter().map(|(grid, _)| grid).collect();
+        self.call
+            .run_block(self.bindings, &inputs, &outputs, block.corner(), self.shape)?;
+        drop(outputs);
+        Ok(results)
     }
 }

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use super::reference::{gaussian, separable};
 use super::rig::{Op, Rig, Shader};
 use super::{COMPUTE, FRAGMENT, Job, Ladder, Problem, Rung, noise, relative_error};
 use crate::error::Result;
 use crate::gl::lab::Plain;
-use crate::{BlurOptions, Context, ExecutionPath, ops};
+use crate::reference::{Image, gaussian};
+use crate::{BlurOptions, Border, Context, ExecutionPath, ops};
 
 const SQUARE: &str = include_str!("../../glsl/ladder/blur/1_square.frag");
 const SEPARABLE: &str = include_str!("../../glsl/ladder/blur/2_separable.frag");
@@ -67,8 +67,8 @@ fn pose(n: usize) -> Problem {
         .collect();
 
     let weights = gaussian(SIGMA, RADIUS);
-    let doubles = image.iter().map(|&v| f64::from(v)).collect();
-    let expected = separable(doubles, n, 4, &weights, &weights);
+    let doubles = Image::from_floats((n, n), 4, &image);
+    let expected = doubles.separable(&weights, &weights, Border::Clamp).values;
     Problem {
         n,
         inputs: vec![image],

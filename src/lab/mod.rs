@@ -7,7 +7,6 @@
 
 mod blur;
 mod matmul;
-pub mod reference;
 mod rig;
 
 use crate::error::{Result, ensure};

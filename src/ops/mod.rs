@@ -1,7 +1,9 @@
 //! The built-in operations. `docs/operations.md` defines each, with its tolerance.
 //!
 //! An op queues its work and returns; only a reduction, which gives a number, waits for the GPU.
-//! Each comes in a form that allocates its result and an `_into` form that overwrites an array.
+//! Each comes in a form that allocates its result and an `_into` form that overwrites an array. Each is
+//! also a method of [`DynArray`](crate::DynArray), and of [`Stream`](crate::Stream).
+//!
 //! Beyond the errors that it lists, any op can fail with
 //! [`OutOfMemory`](crate::ErrorKind::OutOfMemory), [`Cancelled`](crate::ErrorKind::Cancelled) or
 //! [`ContextLost`](crate::ErrorKind::ContextLost), and refuses arrays of different contexts and an
@@ -10,8 +12,8 @@
 pub(crate) mod blur;
 mod correlate;
 pub(crate) mod matmul;
-pub(crate) mod reduce;
-pub(crate) mod resize;
+mod reduce;
+mod resize;
 pub(crate) mod sobel;
 mod transpose;
 

@@ -1,41 +1,66 @@
-//! Resizing, one axis at a time.
+//! Resizing.
 
-use crate::array::Array2;
-use crate::border::Border;
+use crate::array::{Array2, DynArray};
 use crate::error::Result;
-use crate::exec::{Input, Pass, Shader};
 use crate::geom::{Shape, X, Y};
-use crate::grid::Grid;
-use crate::host::{self, Element, HostView};
-use crate::layout::Layout;
-use crate::plan::Reach;
-use crate::shader::{BuiltIn, Form, glsl};
+use crate::grid::{Grid, Outline};
+use crate::host::{Element, HostView, HostViewMut};
+use crate::op::{self, Corners, Op};
+use crate::passes::resample::{Interpolation, Resample};
+use crate::plan::Footprint;
+use crate::stream::{Stream, Summary};
 
-static RESAMPLE: BuiltIn = BuiltIn {
-    name: "resample",
-    form: Form::Element,
-    inputs: &["src", "table"],
-    files: &[glsl!("ops/resample.glsl")],
-};
+struct Resize {
+    from: Shape,
+    to: Shape,
+    interpolation: Interpolation,
+}
 
-/// The table holds positions modulo this. It is far more than a texture's width.
-const CYCLE: i64 = 1 << 20;
-/// The most inputs that one pass adds for an output.
-const MAX_RUN: usize = 128;
-/// Past this ratio, the inputs of a whole quad of outputs may not fit in one texture.
-const STEEP: usize = 8;
+impl Resize {
+    fn new(from: Shape, to: Shape, interpolation: Interpolation) -> Self {
+        Self {
+            from,
+            to,
+            interpolation,
+        }
+    }
 
-/// How [`resize`] finds a value. All three align the centres of the elements, as OpenCV does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Interpolation {
-    /// The element that the new one's centre falls in.
-    Nearest,
-    /// Between the two nearest centres on each axis.
-    #[default]
-    Linear,
-    /// The average over the new element's area, which does not alias when shrinking.
-    Area,
+    fn passes(&self) -> Resample {
+        Resample::between(self.from, self.to, self.interpolation)
+    }
+}
+
+impl Op for Resize {
+    fn shape(&self, _: Shape) -> Shape {
+        self.to
+    }
+
+    fn reach(&self) -> Footprint {
+        [X, Y].map(|axis| self.passes().stretches[axis].reach(axis))
+    }
+
+    fn scratch(&self, src: Outline<'_>, dst: Outline<'_>) -> u64 {
+        self.passes().scratch(src, dst.size)
+    }
+
+    fn run(&self, src: &Grid, dst: &Grid, corners: Corners) -> Result<()> {
+        let mut passes = self.passes();
+        for (axis, stretch) in passes.stretches.iter_mut().enumerate() {
+            *stretch = stretch.counted_from(corners.src[axis], corners.dst[axis]);
+        }
+        passes.run(src, dst)
+    }
+
+    fn split(&self) -> Option<[Self; 2]> {
+        let [first, _] = self.passes().order();
+        let mut halfway = self.from.xy();
+        halfway[first] = self.to.xy()[first];
+        let halfway = Shape::from_xy(halfway);
+        Some([
+            Self::new(self.from, halfway, self.interpolation),
+            Self::new(halfway, self.to, self.interpolation),
+        ])
+    }
 }
 
 /// Returns `src` at another size.
@@ -55,10 +80,7 @@ pub fn resize<T: Element>(
     shape: impl Into<Shape>,
     interpolation: Interpolation,
 ) -> Result<Array2<T>> {
-    let src = src.grid()?;
-    Array2::compute(&src.context, shape.into(), |dst| {
-        run(src, dst, interpolation)
-    })
+    src.inner.resize(shape, interpolation).map(Array2::wrap)
 }
 
 /// As [`resize`], to the size of `dst`.
@@ -70,164 +92,40 @@ pub fn resize_into<T: Element>(
     dst: &mut Array2<T>,
     interpolation: Interpolation,
 ) -> Result<()> {
-    let src = src.grid()?;
-    dst.inner.overwrite(&src.context, dst.shape(), |dst| {
-        run(src, dst, interpolation)
-    })
+    src.inner.resize_into(&mut dst.inner, interpolation)
 }
 
-pub(crate) fn run(src: &Grid, dst: &Grid, interpolation: Interpolation) -> Result<()> {
-    let stretch = |axis: usize| Stretch {
-        from: src.tiling.size[axis],
-        to: dst.tiling.size[axis],
-        shift: 0,
-    };
-    resample(src, dst, [X, Y].map(stretch), interpolation, Border::Clamp)
-}
-
-/// Maps one axis: output coordinate `u` lies at `(u * from + shift) / to` in the input.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Stretch {
-    pub from: usize,
-    pub to: usize,
-    pub shift: i64,
-}
-
-/// The inputs of one output: `count` from `start` on, and the weights of the first and the last.
-struct Run {
-    start: i64,
-    count: i64,
-    ends: [f64; 2],
-}
-
-impl Stretch {
-    fn run(self, index: usize, interpolation: Interpolation) -> Run {
-        // Counted in halves of 1 / `to`, every position is a whole number.
-        let (width, unit) = (2 * self.from as i128, 2 * self.to as i128);
-        let left = index as i128 * width + 2 * i128::from(self.shift);
-        let (centre, share) = (left + width / 2, |part: i128, whole: i128| {
-            part as f64 / whole as f64
-        });
-        let (start, count, ends) = match interpolation {
-            Interpolation::Nearest => (centre.div_euclid(unit), 1, [1.0; 2]),
-            Interpolation::Linear => {
-                let (start, past) = (
-                    (centre - unit / 2).div_euclid(unit),
-                    (centre - unit / 2).rem_euclid(unit),
-                );
-                (
-                    start,
-                    1 + i128::from(past > 0),
-                    [share(unit - past, unit), share(past, unit)],
-                )
-            }
-            Interpolation::Area => {
-                let (start, last) = (left.div_euclid(unit), (left + width - 1).div_euclid(unit));
-                let ends = [
-                    ((start + 1) * unit - left).min(width),
-                    left + width - last * unit,
-                ];
-                (start, last - start + 1, ends.map(|part| share(part, width)))
-            }
-        };
-        Run {
-            start: start as i64,
-            count: count as i64,
-            ends,
-        }
+impl DynArray {
+    /// As [`ops::resize`](resize), with its errors.
+    pub fn resize(&self, shape: impl Into<Shape>, interpolation: Interpolation) -> Result<Self> {
+        op::allocate(
+            &Resize::new(self.shape(), shape.into(), interpolation),
+            self,
+        )
     }
 
-    fn apply(
-        self,
-        src: &Grid,
-        dst: &Grid,
-        axis: usize,
+    /// As [`ops::resize_into`](resize_into), with its errors.
+    pub fn resize_into(&self, dst: &mut Self, interpolation: Interpolation) -> Result<()> {
+        op::overwrite(
+            &Resize::new(self.shape(), dst.shape(), interpolation),
+            self,
+            dst,
+        )
+    }
+}
+
+impl Stream {
+    /// As [`ops::resize_into`](resize_into).
+    pub fn resize(
+        &self,
+        src: HostView<'_>,
+        dst: HostViewMut<'_>,
         interpolation: Interpolation,
-        border: Border,
-    ) -> Result<()> {
-        let (context, len) = (&src.context, dst.tiling.size[axis]);
-        let reach = Reach::along(axis).scaled(self.from, self.to).plus_sum(axis);
-        let (mut table, mut low, mut high, mut longest) =
-            (host::zeroed::<[f32; 4]>(len)?, i64::MAX, i64::MIN, 1);
-        for (index, entry) in table.iter_mut().enumerate() {
-            let Run { start, count, ends } = self.run(index, interpolation);
-            *entry = [
-                start.rem_euclid(CYCLE) as f32,
-                count as f32,
-                ends[0] as f32,
-                ends[1] as f32,
-            ];
-            (low, high) = (
-                low.min(start - reach.map(index)),
-                high.max(start - reach.map(index)),
-            );
-            longest = longest.max(count as usize);
-        }
-        let table = Grid::upload(context, HostView::new((1, len), &table)?)?;
-
-        let (mut footprint, mut sum) = (Reach::POINT, [1, 1]);
-        (footprint[axis], sum[axis]) = (reach.around(low, high), longest);
-        let inputs = [
-            Input::new(src, footprint).bordered(border),
-            Input::new(&table, [Reach::along(axis), Reach::all(1)]),
-        ];
-        let most = if longest <= 2 { 2 } else { MAX_RUN };
-        let shader = Shader::portable(context, &RESAMPLE).define([
-            ("AXIS", axis),
-            ("CYCLE", CYCLE as usize),
-            ("MAX_RUN", most),
-        ]);
-        Pass {
-            sum,
-            max_slice: [MAX_RUN; 2],
-            uniforms: &|step, uniforms| {
-                uniforms.ints("corner", [reach.map(step.piece[axis].start) % CYCLE]);
-                uniforms.ints(
-                    "slice",
-                    [step.slice[axis].start as i64, step.slice[axis].end as i64],
-                );
-                uniforms.floats(
-                    "inner_weight",
-                    1,
-                    &[(self.to as f64 / self.from as f64) as f32],
-                );
-            },
-            ..Pass::new(shader, &inputs)
-        }
-        .run(dst)
+    ) -> Result<Summary> {
+        self.apply(
+            &Resize::new(src.shape(), dst.shape(), interpolation),
+            src,
+            dst,
+        )
     }
-}
-
-/// Stretches both axes, in the order that keeps the array between the passes smaller.
-pub(super) fn resample(
-    src: &Grid,
-    dst: &Grid,
-    stretches: [Stretch; 2],
-    interpolation: Interpolation,
-    border: Border,
-) -> Result<()> {
-    let context = &src.context;
-    let first = if stretches[X].from >= stretches[X].to {
-        X
-    } else {
-        Y
-    };
-    let mut size = src.tiling.size;
-    size[first] = dst.tiling.size[first];
-    let layout = if stretches[X].from > STEEP * stretches[X].to {
-        Layout::wide
-    } else {
-        Layout::packed
-    };
-    let between = Grid::new(
-        context,
-        Shape::from_xy(size),
-        layout(context.floats(), src.channels()),
-    )?;
-    context.as_part(0, 2, || {
-        stretches[first].apply(src, &between, first, interpolation, border)
-    })?;
-    context.as_part(1, 2, || {
-        stretches[1 - first].apply(&between, dst, 1 - first, interpolation, border)
-    })
 }

@@ -1,28 +1,30 @@
 //! The Sobel gradient.
 
-use crate::array::Array2;
+use crate::array::{Array2, DynArray};
 use crate::border::Border;
 use crate::error::{Result, ensure};
 use crate::exec::{Input, Pass, Shader};
-use crate::grid::Grid;
-use crate::host::Element;
+use crate::grid::{Grid, Outline};
+use crate::host::{Element, HostView, HostViewMut};
+use crate::op::{self, Corners, Op};
 use crate::passes::chain::{self, Stage};
 use crate::passes::color::{self, Recolor};
-use crate::plan::Reach;
+use crate::plan::{Footprint, Reach};
 use crate::shader::{BuiltIn, Form, glsl};
+use crate::stream::{Stream, Summary};
 use crate::tuning;
 
 static PORTABLE: BuiltIn = BuiltIn {
     name: "sobel",
     form: Form::Quad,
     inputs: &["src"],
-    files: &[glsl!("ops/sobel_result.glsl"), glsl!("ops/sobel.glsl")],
+    files: &[glsl!("ops/sobel_stencil.glsl"), glsl!("ops/sobel.glsl")],
 };
 static WORKGROUPS: BuiltIn = BuiltIn {
     name: "sobel",
     form: Form::Workgroup,
     inputs: &["src"],
-    files: &[glsl!("ops/sobel_result.glsl"), glsl!("compute/sobel.comp")],
+    files: &[glsl!("ops/sobel_stencil.glsl"), glsl!("compute/sobel.comp")],
 };
 
 /// What [`sobel`] returns.
@@ -45,7 +47,7 @@ pub enum SobelOutput {
 #[must_use]
 pub struct SobelOptions {
     output: SobelOutput,
-    pub(crate) border: Border,
+    border: Border,
     gray: bool,
     keep_alpha: bool,
 }
@@ -74,41 +76,40 @@ impl SobelOptions {
     pub fn keep_alpha(self, keep_alpha: bool) -> Self {
         Self { keep_alpha, ..self }
     }
+}
 
-    /// Checks the channels of an input and an output.
-    pub(crate) fn validate(&self, from: usize, to: usize) -> Result<()> {
-        if self.keep_alpha {
+struct Sobel<'a> {
+    options: &'a SobelOptions,
+    /// Whether three colours are first reduced to their luma.
+    takes_luma: bool,
+    /// The result's channels.
+    channels: usize,
+}
+
+impl<'a> Sobel<'a> {
+    /// For an input of `from` channels, and an output of `to`.
+    fn new(options: &'a SobelOptions, from: usize, to: usize) -> Result<Self> {
+        if options.keep_alpha {
             color::ensure_alpha(from)?;
         }
-        let [colors, written] = [from, to].map(|channels| channels - usize::from(self.keep_alpha));
+        let alphas = usize::from(options.keep_alpha);
+        let colors = from - alphas;
+        let written = to - alphas;
         ensure!(
-            !self.gray || colors % 2 == 1,
+            !options.gray || colors % 2 == 1,
             InvalidArgument,
             "gray takes one or three colour channels, not {colors}"
         );
         ensure!(
-            written == colors || (self.gray && written == 1),
+            written == colors || (options.gray && written == 1),
             InvalidArgument,
             "the gradient of {from} channels does not fit an output of {to}"
         );
-        Ok(())
-    }
-
-    pub(crate) fn run(&self, src: &Grid, dst: &Grid) -> Result<()> {
-        let luma = Recolor {
-            alpha: self.keep_alpha,
-            luma: true,
-            ..Recolor::default()
-        };
-        let stages: [Stage<'_>; 2] = [
-            Box::new(|src, dst| luma.run(src, dst)),
-            Box::new(|src, dst| self.gradient(src, dst)),
-        ];
-        chain::run(
-            src,
-            dst,
-            &stages[usize::from(!self.gray || src.channels() < 3)..],
-        )
+        Ok(Self {
+            options,
+            takes_luma: options.gray && colors == 3,
+            channels: to,
+        })
     }
 
     fn gradient(&self, src: &Grid, dst: &Grid) -> Result<()> {
@@ -125,14 +126,46 @@ impl SobelOptions {
             Shader::portable(context, &PORTABLE)
         };
         let shader = shader.define([
-            ("RESULT", self.output as usize),
-            ("KEEP_ALPHA", self.keep_alpha.into()),
+            ("RESULT", self.options.output as usize),
+            ("KEEP_ALPHA", self.options.keep_alpha.into()),
         ]);
-        Pass::new(
-            shader,
-            &[Input::new(src, Reach::window([1, 1])).bordered(self.border)],
-        )
-        .run(dst)
+        let inputs = [Input::new(src, self.reach()).bordered(self.border())];
+        Pass::new(shader, &inputs).run(dst)
+    }
+}
+
+impl Op for Sobel<'_> {
+    fn channels(&self, _: usize) -> usize {
+        self.channels
+    }
+
+    fn reach(&self) -> Footprint {
+        Reach::window([1, 1])
+    }
+
+    fn border(&self) -> Border {
+        self.options.border
+    }
+
+    fn scratch(&self, _: Outline<'_>, dst: Outline<'_>) -> u64 {
+        let stages = if self.takes_luma { 2 } else { 1 };
+        chain::scratch(stages, dst)
+    }
+
+    fn run(&self, src: &Grid, dst: &Grid, _: Corners) -> Result<()> {
+        if !self.takes_luma {
+            return self.gradient(src, dst);
+        }
+        let luma = Recolor {
+            alpha: self.options.keep_alpha,
+            luma: true,
+            ..Recolor::default()
+        };
+        let stages: [Stage<'_>; 2] = [
+            Box::new(|src, dst| luma.run(src, dst)),
+            Box::new(|src, dst| self.gradient(src, dst)),
+        ];
+        chain::run(src, dst, &stages)
     }
 }
 
@@ -150,9 +183,7 @@ impl SobelOptions {
 /// # Ok::<(), quadpass::Error>(())
 /// ```
 pub fn sobel<T: Element>(src: &Array2<T>, options: &SobelOptions) -> Result<Array2<T>> {
-    options.validate(T::CHANNELS, T::CHANNELS)?;
-    let src = src.grid()?;
-    Array2::compute(&src.context, src.shape(), |dst| options.run(src, dst))
+    src.inner.sobel(options).map(Array2::wrap)
 }
 
 /// As [`sobel`], into `dst`, which has fewer channels than `src` only for [`SobelOptions::gray`].
@@ -164,8 +195,40 @@ pub fn sobel_into<T: Element, U: Element>(
     dst: &mut Array2<U>,
     options: &SobelOptions,
 ) -> Result<()> {
-    options.validate(T::CHANNELS, U::CHANNELS)?;
-    let src = src.grid()?;
-    dst.inner
-        .overwrite(&src.context, src.shape(), |dst| options.run(src, dst))
+    src.inner.sobel_into(&mut dst.inner, options)
+}
+
+impl DynArray {
+    /// As [`ops::sobel`](sobel), with its errors.
+    pub fn sobel(&self, options: &SobelOptions) -> Result<Self> {
+        op::allocate(
+            &Sobel::new(options, self.channels(), self.channels())?,
+            self,
+        )
+    }
+
+    /// As [`ops::sobel_into`](sobel_into), with its errors.
+    pub fn sobel_into(&self, dst: &mut Self, options: &SobelOptions) -> Result<()> {
+        op::overwrite(
+            &Sobel::new(options, self.channels(), dst.channels())?,
+            self,
+            dst,
+        )
+    }
+}
+
+impl Stream {
+    /// As [`ops::sobel_into`](sobel_into).
+    pub fn sobel(
+        &self,
+        src: HostView<'_>,
+        dst: HostViewMut<'_>,
+        options: &SobelOptions,
+    ) -> Result<Summary> {
+        self.apply(
+            &Sobel::new(options, src.channels(), dst.channels())?,
+            src,
+            dst,
+        )
+    }
 }

@@ -3,3 +3,5 @@
 pub(crate) mod chain;
 pub(crate) mod color;
 pub(crate) mod filter;
+pub(crate) mod fold;
+pub(crate) mod resample;

@@ -76,6 +76,11 @@ thread_local! {
     static SCOPES: Cell<usize> = const { Cell::new(0) };
 }
 
+/// How many times contexts of ours have been entered on this thread, and not yet left.
+pub(crate) fn entered_contexts() -> usize {
+    SCOPES.get()
+}
+
 /// A GL context that quadpass created, tied to the thread that opened it.
 pub(crate) struct NativeContext(os::Context);
 

@@ -1,98 +1,135 @@
-//! Passes blocks of host arrays, each with its halo, through work on the GPU.
-//!
-//! A block is uploaded as a [`View`], on which the work applies the border mode as if it were the
-//! whole array. One block's result travels back while the next is uploaded and computed.
+//! Passes host arrays through work on the GPU, block by block, within the memory budget.
 
-use super::{Stream, Summary, blocks};
-use crate::border::Edge;
+use super::blocks::{self, Cost};
+use super::feed::{Fed, Feed};
+use super::outbox::Outbox;
+use super::{Stream, Summary};
 use crate::context::readable;
-use crate::error::{Result, ensure, error};
+use crate::error::{Error, Result, error};
 use crate::geom::{Rect, Shape, X, Y};
-use crate::grid::{Download, Grid};
-use crate::host::{HostLayout, HostView, HostViewMut};
-use crate::passes::color::Recolor;
-use crate::plan::{Need, View};
+use crate::grid::{Grid, Outline};
+use crate::host::{HostLayout, HostViewMut};
 
-/// A host array to be passed through, and how it is read.
-pub(crate) struct Feed<'a> {
-    pub host: HostView<'a>,
-    pub reach: [usize; 2],
-    pub edges: [Edge; 2],
+/// The floats in a block that is not held back by the budget. This many keep a bus busy, and still
+/// cut a large array into enough blocks for their transfers and their work to overlap.
+const PREFERRED_BYTES: u64 = 64 << 20;
+/// The same where there is no bus. Such blocks reuse the same few pages.
+const PREFERRED_BYTES_WITHOUT_BUS: u64 = 8 << 20;
+/// How many scratch textures of the largest size a pass may hold: three for the inputs that it has
+/// gathered, two for its partial sums and one for its layers. An upload's pixel buffers take less.
+const SCRATCH_TEXTURES: u64 = 6;
+/// While one block's result is sent, the last one's is still on its way back.
+const BLOCKS_IN_FLIGHT: u64 = 2;
+
+/// What is done with each block.
+pub(crate) trait Work {
+    /// For a block of this size: the grid that each output's result is made in, and the most bytes
+    /// that are held beside those and the views.
+    fn outlines(&self, block: [usize; 2], views: &[Outline<'_>]) -> (Vec<Outline<'_>>, u64);
+
+    /// Computes a block from a view of each feed. For each output it returns a grid, and the part
+    /// of it that is the block's result.
+    fn run(&self, block: Rect, views: &[Fed]) -> Result<Vec<(Grid, Rect)>>;
 }
 
-/// What one block needs of a feed.
-pub(crate) struct Fed {
-    pub grid: Grid,
-    /// Where the block itself lies in the grid.
-    pub interior: Rect,
+/// One passage of some arrays through some work.
+pub(crate) struct Sweep<'a> {
+    /// The shape that is cut into blocks. Every output has it.
+    pub shape: Shape,
+    pub feeds: &'a [Feed<'a>],
+    pub work: &'a dyn Work,
 }
 
-pub(crate) struct Block {
-    /// Its place in the whole array.
-    pub rect: Rect,
-    pub views: Vec<Fed>,
-}
-
-/// For each output, a grid and the part of it that is the block's result.
-pub(crate) type Work<'a> = &'a dyn Fn(&Block) -> Result<Vec<(Rect, Grid)>>;
-
-/// A result on its way to a corner of one of the outputs.
-pub(super) struct Delivery {
-    pub download: Download,
-    pub output: usize,
-    pub corner: [usize; 2],
-}
-
-impl Delivery {
-    pub fn finish(self, outputs: &mut [HostViewMut<'_>]) -> Result<()> {
-        self.download.finish(&mut outputs[self.output], self.corner)
+impl Sweep<'_> {
+    /// How far a block reads past its own sides.
+    pub(super) fn halo(&self) -> [usize; 2] {
+        let widest = |axis| self.feeds.iter().map(|feed| feed.halo(axis)).max();
+        [X, Y].map(|axis| widest(axis).unwrap_or(0))
     }
 }
 
 impl Stream {
+    /// Runs a sweep into `outputs`, and returns a summary of each.
+    pub(crate) fn sweep(
+        &self,
+        sweep: &Sweep<'_>,
+        outputs: &mut [HostViewMut<'_>],
+    ) -> Result<Vec<Summary>> {
+        let context = &self.context;
+        let _gl = context.enter()?;
+        let layouts: Vec<_> = outputs.iter().map(|output| output.layout).collect();
+        let size = self.block_size(sweep, &layouts);
+        let size = size.ok_or_else(|| self.too_small())?;
+        let whole = sweep.shape.xy();
+        let count = whole[X].div_ceil(size[X]) * whole[Y].div_ceil(size[Y]);
+
+        let mut outbox = Outbox::new(self, outputs);
+        for (index, block) in Rect::whole(whole).cut_at_multiples(size).enumerate() {
+            let mut views = Vec::new();
+            for feed in sweep.feeds {
+                views.push(feed.upload(context, block)?);
+            }
+            let results = context.as_part(index, count, || sweep.work.run(block, &views))?;
+            // The pool may give the views' memory to the passes that send the results.
+            drop(views);
+
+            for (output, (grid, part)) in results.into_iter().enumerate() {
+                let send = || outbox.send(&grid, part, output, block.corner());
+                context.at_part(index + 1, count, send)?;
+            }
+            outbox.deliver_all_but(layouts.len())?;
+        }
+        outbox.close()
+    }
+
     /// The size of the blocks, if any fits the budget.
     pub(super) fn block_size(
         &self,
-        feeds: &[Feed<'_>],
+        sweep: &Sweep<'_>,
         outputs: &[HostLayout],
     ) -> Option<[usize; 2]> {
-        let stored =
-            |host: HostLayout| Grid::host_layout(&self.context, host).element_bytes() as u64;
-        let floats = |host: HostLayout| 4 * host.channels.next_power_of_two() as u64;
-        // An output has up to four arrays of floats behind it. It is converted, and two blocks of it
-        // are in pixel buffers, whose sizes are rounded up.
-        let per_element = feeds
-            .iter()
-            .map(|feed| stored(feed.host.layout))
-            .sum::<u64>()
-            + outputs
-                .iter()
-                .map(|&host| 4 * floats(host) + 4 * stored(host))
-                .sum::<u64>();
-        // A software renderer likes blocks that reuse the same few pages.
-        let preferred = if self.context.caps().quirks.has_no_bus {
-            8 << 20
+        let preferred_bytes = if self.context.caps().quirks.has_no_bus {
+            PREFERRED_BYTES_WITHOUT_BUS
         } else {
-            64 << 20
-        } / floats(outputs[0]);
-        let reach = [X, Y].map(|axis| feeds.iter().map(|feed| feed.reach[axis]).max().unwrap_or(0));
-        blocks::size(
-            outputs[0].shape.xy(),
-            reach,
-            preferred,
-            self.room() / per_element,
-        )
+            PREFERRED_BYTES
+        };
+        let arrays = outputs.iter().copied();
+        let mut arrays = arrays.chain(sweep.feeds.iter().map(|feed| feed.host.layout));
+        let floats = Outline::floats(&self.context, [1, 1], arrays.next()?.channels);
+        let limit = Cost {
+            elements: preferred_bytes / floats.layout.element_bytes() as u64,
+            bytes: self.room(),
+        };
+        let cost = |block| self.cost(sweep, outputs, block);
+        blocks::size(sweep.shape.xy(), sweep.halo(), limit, cost)
     }
 
-    /// The part of the budget for blocks. The rest is for staging and transfers.
+    fn cost(&self, sweep: &Sweep<'_>, outputs: &[HostLayout], block: [usize; 2]) -> Cost {
+        let outline = |feed: &Feed<'_>| feed.outline(&self.context, block);
+        let views: Vec<_> = sweep.feeds.iter().map(outline).collect();
+        let (results, scratch) = sweep.work.outlines(block, &views);
+
+        let mut cost = Cost {
+            elements: 0,
+            bytes: scratch,
+        };
+        for grid in views.iter().chain(&results) {
+            cost.elements = cost.elements.max(Rect::whole(grid.size).area());
+            cost.bytes += grid.bytes();
+        }
+        for (&result, &host) in results.iter().zip(outputs) {
+            cost.bytes += self.sending_bytes(result, block, host, BLOCKS_IN_FLIGHT);
+        }
+        cost
+    }
+
+    /// The part of the budget that is free for blocks.
     pub(super) fn room(&self) -> u64 {
-        self.context
-            .pool()
-            .room()
-            .saturating_sub(6 * self.context.scratch_bytes())
+        let kept = SCRATCH_TEXTURES * self.context.scratch_bytes();
+        self.context.pool().room().saturating_sub(kept)
     }
 
-    pub(super) fn too_small(&self) -> crate::Error {
+    pub(super) fn too_small(&self) -> Error {
         let pool = self.context.pool();
         error!(
             OutOfMemory,
@@ -100,130 +137,5 @@ impl Stream {
             readable(pool.budget),
             readable(pool.room())
         )
-    }
-
-    /// The feeds and the outputs all have one shape.
-    pub(crate) fn sweep(
-        &self,
-        feeds: &[Feed<'_>],
-        outputs: &mut [HostViewMut<'_>],
-        work: Work<'_>,
-    ) -> Result<Vec<Summary>> {
-        let (context, shape) = (&self.context, outputs[0].shape());
-        for other in feeds
-            .iter()
-            .map(|feed| feed.host.shape())
-            .chain(outputs.iter().map(HostViewMut::shape))
-        {
-            ensure!(
-                other == shape,
-                InvalidArgument,
-                "the output is {shape}, but another of the arrays is {other}"
-            );
-        }
-        let _gl = context.enter()?;
-        let layouts: Vec<_> = outputs.iter().map(|output| output.layout).collect();
-        let size = self
-            .block_size(feeds, &layouts)
-            .ok_or_else(|| self.too_small())?;
-        let count = shape.cols.div_ceil(size[X]) * shape.rows.div_ceil(size[Y]);
-
-        let (mut summaries, mut in_flight) = (vec![Summary::default(); outputs.len()], Vec::new());
-        for (index, rect) in Rect::whole(shape.xy()).cut_at_multiples(size).enumerate() {
-            let views = feeds
-                .iter()
-                .map(|feed| self.feed(feed, rect))
-                .collect::<Result<_>>()?;
-            let results = context.as_part(index, count, || work(&Block { rect, views }))?;
-            let earlier = std::mem::take(&mut in_flight);
-            for (output, (part, grid)) in results.into_iter().enumerate() {
-                let send = || self.send(&grid, part, layouts[output], &mut summaries[output]);
-                in_flight.push(Delivery {
-                    download: context.at_part(index + 1, count, send)?,
-                    output,
-                    corner: rect.corner(),
-                });
-            }
-            earlier
-                .into_iter()
-                .try_for_each(|delivery: Delivery| delivery.finish(outputs))?;
-        }
-        in_flight
-            .into_iter()
-            .try_for_each(|delivery| delivery.finish(outputs))?;
-        Ok(summaries)
-    }
-
-    fn feed(&self, Feed { host, reach, edges }: &Feed<'_>, block: Rect) -> Result<Fed> {
-        let size = host.shape().xy();
-        let need = |a: usize| Need {
-            low: block[a].start as i64 - reach[a] as i64,
-            high: (block[a].end - 1 + reach[a]) as i64,
-        };
-        let views = [X, Y].map(|a| View::covering(need(a), size[a], edges[a], [4, 1][a]));
-        let grid = Grid::for_host(
-            &self.context,
-            HostLayout {
-                shape: Shape::from_xy(views.map(View::len)),
-                ..host.layout
-            },
-        )?;
-        for (rows, top) in views[Y].parts() {
-            for (columns, left) in views[X].parts() {
-                grid.write(
-                    Rect::at([left, top], [columns.len(), rows.len()]),
-                    *host,
-                    [columns.start, rows.start],
-                )?;
-            }
-        }
-        let corner = [X, Y].map(|a| {
-            (block[a].start as i64 + views[a].offset(need(a), size[a], edges[a])) as usize
-        });
-        Ok(Fed {
-            grid,
-            interior: Rect::at(corner, block.size()),
-        })
-    }
-
-    /// A grid for a result that is to go to `host`: already in its kind of sample, unless the floats
-    /// are still needed.
-    pub(super) fn result_grid(&self, shape: Shape, host: HostLayout) -> Result<Grid> {
-        match self.measures_range || self.rescale.is_some() {
-            true => Grid::floats(&self.context, shape, host.channels),
-            false => Grid::for_host(&self.context, HostLayout { shape, ..host }),
-        }
-    }
-
-    /// Measures and rescales `part` of a result, and starts it on its way.
-    pub(super) fn send(
-        &self,
-        grid: &Grid,
-        part: Rect,
-        host: HostLayout,
-        summary: &mut Summary,
-    ) -> Result<Download> {
-        if self.measures_range {
-            let cropped = (part != grid.rect())
-                .then(|| grid.extract(part, grid.layout()))
-                .transpose()?;
-            summary.include(cropped.as_ref().unwrap_or(grid))?;
-        }
-        if self.rescale.is_none() {
-            return grid.for_reading(part, host, Grid::start_read);
-        }
-        let rescaled = Grid::for_host(
-            &self.context,
-            HostLayout {
-                shape: Shape::from_xy(part.size()),
-                ..host
-            },
-        )?;
-        Recolor {
-            rescale: self.rescale,
-            ..Recolor::default()
-        }
-        .run_on(grid, part, &rescaled)?;
-        rescaled.start_read(rescaled.rect())
     }
 }

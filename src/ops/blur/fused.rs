@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::exec::{Input, Pass, Shader};
 use crate::geom::{X, Y};
 use crate::grid::Grid;
+use crate::passes::filter::Taps;
 use crate::plan::Reach;
 use crate::shader::{BuiltIn, Form, glsl};
 use crate::tuning;
@@ -17,15 +18,31 @@ static FUSED: BuiltIn = BuiltIn {
 };
 
 /// Past this, two passes are faster.
-pub(super) const MAX_RADIUS: usize = 16;
+const MAX_RADIUS: usize = 16;
 /// Radii are compiled for in steps of this, so that a changing sigma needs few programs.
 const RADIUS_STEP: usize = 4;
 /// About how many workgroups keep a large card busy.
 const BUSY: usize = 1000;
 
+/// The whole kernel of one axis, if this pass can apply it to `src`.
+pub(super) fn weights(taps: &Taps, axis: usize, src: &Grid) -> Option<Vec<f32>> {
+    let radius = taps.reach(axis);
+    // A view grows by up to a quad at either end. A tile too small for two such windows can still
+    // take a slice of a line filter's.
+    let window = 2 * radius + 8;
+    if !src.context.uses_compute() || radius > MAX_RADIUS || 2 * window > src.tiling.tile[axis] {
+        return None;
+    }
+    // Folding can leave a kernel lopsided.
+    let line = taps.line(axis)?;
+    let symmetric = line.len() == 2 * radius + 1 && line.iter().eq(line.iter().rev());
+    symmetric.then_some(line)
+}
+
 /// `weights` holds each axis's whole symmetric kernel.
 pub(super) fn run(src: &Grid, dst: &Grid, weights: &[Vec<f32>; 2], border: Border) -> Result<()> {
-    let (layout, size) = (src.layout(), src.tiling.size);
+    let layout = src.layout();
+    let size = src.tiling.size;
     let radius = [X, Y].map(|axis| weights[axis].len() / 2);
     let most = radius[X]
         .max(radius[Y])

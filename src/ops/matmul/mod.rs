@@ -1,129 +1,82 @@
 //! The matrix product.
 
+mod options;
 mod product;
 mod strassen;
 
-use super::transpose;
+pub use options::MatmulOptions;
+
+use super::transpose::Transpose;
 use crate::array::{Array2, DynArray};
 use crate::error::{Result, ensure};
 use crate::exec::Input;
-use crate::geom::Shape;
-use crate::grid::Grid;
+use crate::geom::{Shape, X, Y};
+use crate::grid::{Grid, Outline};
+use crate::host::{HostView, HostViewMut};
+use crate::stream::{self, Before, Product, Stream, Summary};
 
-/// The settings of `C = alpha * op(A) * op(B) + beta * C`. The default is the plain product.
-#[derive(Clone, Debug, PartialEq)]
-#[must_use]
-pub struct MatmulOptions {
-    alpha: f32,
-    pub(crate) beta: f32,
-    pub(crate) transposed: [bool; 2],
-    pub(crate) strassen: bool,
-}
+/// The description of a product, from which all its forms follow.
+struct Matmul<'a>(&'a MatmulOptions);
 
-impl Default for MatmulOptions {
-    fn default() -> Self {
-        Self {
-            alpha: 1.0,
-            beta: 0.0,
-            transposed: [false; 2],
-            strassen: false,
-        }
+impl Matmul<'_> {
+    fn uses_strassen(&self, factors: [Outline<'_>; 2]) -> bool {
+        let mut sides = factors.iter().flat_map(|factor| factor.size);
+        self.0.strassen && sides.all(|side| side >= strassen::MIN_SIDE)
     }
 }
 
-impl MatmulOptions {
-    /// The factor of the product.
-    pub fn alpha(self, alpha: f32) -> Self {
-        Self { alpha, ..self }
+impl Product for Matmul<'_> {
+    fn transposed(&self) -> [bool; 2] {
+        self.0.transposed
     }
 
-    /// The factor of what the output held before. With 0, the default, that is not read.
-    pub fn beta(self, beta: f32) -> Self {
-        Self { beta, ..self }
+    fn reads_output(&self) -> bool {
+        self.0.beta != 0.0
     }
 
-    /// Uses the transpose of the first matrix.
-    pub fn transpose_a(self, transpose: bool) -> Self {
-        Self {
-            transposed: [transpose, self.transposed[1]],
-            ..self
-        }
-    }
-
-    /// Uses the transpose of the second matrix.
-    pub fn transpose_b(self, transpose: bool) -> Self {
-        Self {
-            transposed: [self.transposed[0], transpose],
-            ..self
-        }
-    }
-
-    /// Uses one level of Strassen's method, which saves an eighth of the arithmetic and wins on
-    /// large matrices. Its error is bounded by the largest elements of the inputs, not element by
-    /// element, and a NaN or infinity may reach outputs that do not depend on it.
-    pub fn strassen(self, strassen: bool) -> Self {
-        Self { strassen, ..self }
-    }
-
-    /// The shape of the product of matrices of these shapes.
-    ///
-    /// # Errors
-    /// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) if they cannot be multiplied.
-    pub fn output_shape(&self, a: Shape, b: Shape) -> Result<Shape> {
-        let used = |shape: Shape, transposed: bool| {
-            if transposed {
-                shape.transposed()
-            } else {
-                shape
-            }
+    fn scratch(&self, [a, b]: [Outline<'_>; 2], dst: Outline<'_>) -> u64 {
+        let turned = |matrix: Outline<'_>| [matrix.size[Y], matrix.size[X]];
+        // The one matrix that is turned, and the factors and the result as they are multiplied.
+        let (copy, sizes) = match self.0.transposed {
+            [false, false] => (None, [a.size, b.size, dst.size]),
+            [true, false] => (Some(turned(a)), [turned(a), b.size, dst.size]),
+            [false, true] => (Some(turned(b)), [a.size, turned(b), dst.size]),
+            [true, true] => (Some(turned(dst)), [b.size, a.size, turned(dst)]),
         };
-        let (a, b) = (used(a, self.transposed[0]), used(b, self.transposed[1]));
-        ensure!(
-            a.cols == b.rows,
-            InvalidArgument,
-            "cannot multiply {a} by {b}{}: the first has {} columns but the second has {} rows",
-            if self.transposed.contains(&true) {
-                ", as transposed"
-            } else {
-                ""
-            },
-            a.cols,
-            b.rows
-        );
-        Shape::new(a.rows, b.cols).validate()
+        let mut bytes = copy.map_or(0, |size| dst.floats_like(size).bytes());
+        if self.uses_strassen([a, b]) {
+            bytes += strassen::scratch(dst.context, sizes);
+        }
+        bytes
     }
 
-    /// `old` is what `beta` multiplies, if that is not 0.
-    pub(crate) fn run(&self, a: &Grid, b: &Grid, dst: &Grid, old: Option<&Grid>) -> Result<()> {
+    fn run(&self, [a, b]: [&Grid; 2], dst: &Grid, before: Before<'_>) -> Result<()> {
         let context = &dst.context;
-        let base = old.map(|old| (Input::point(old), self.beta));
-        let shortest = a
-            .tiling
-            .size
-            .into_iter()
-            .chain(b.tiling.size)
-            .min()
-            .unwrap_or(0);
-        let multiply = if self.strassen && shortest >= strassen::MIN_SIDE {
+        let MatmulOptions { alpha, beta, .. } = *self.0;
+        let base = match before {
+            Before::Output(old) => old.map(|old| (Input::point(old), beta)),
+            Before::Sum(sum) => Some((Input::point(sum), 1.0)),
+        };
+        let multiply = if self.uses_strassen([a.outline(), b.outline()]) {
             strassen::run
         } else {
             product::run
         };
         // A transpose takes little time beside a product, so it reports no progress of its own.
-        let turned = |matrix: &Grid| {
+        let turned = |matrix: &Grid| -> Result<Grid> {
             let turned = matrix.floats_like(matrix.shape().transposed())?;
-            context
-                .at_part(0, 1, || transpose::run(matrix, &turned, None))
-                .map(|()| turned)
+            context.at_part(0, 1, || Transpose.run_onto(matrix, &turned, None))?;
+            Ok(turned)
         };
-        match self.transposed {
-            [false, false] => multiply(a, b, dst, self.alpha, base),
-            [true, false] => multiply(&turned(a)?, b, dst, self.alpha, base),
-            [false, true] => multiply(a, &turned(b)?, dst, self.alpha, base),
+        match self.0.transposed {
+            [false, false] => multiply(a, b, dst, alpha, base),
+            [true, false] => multiply(&turned(a)?, b, dst, alpha, base),
+            [false, true] => multiply(a, &turned(b)?, dst, alpha, base),
             [true, true] => {
+                // The product of two transposes is the transpose of the reversed product.
                 let reversed = dst.floats_like(dst.shape().transposed())?;
-                multiply(b, a, &reversed, self.alpha, None)?;
-                context.at_part(1, 1, || transpose::run(&reversed, dst, base))
+                multiply(b, a, &reversed, alpha, None)?;
+                context.at_part(1, 1, || Transpose.run_onto(&reversed, dst, base))
             }
         }
     }
@@ -156,14 +109,7 @@ pub fn matmul_with(
     b: &Array2<f32>,
     options: &MatmulOptions,
 ) -> Result<Array2<f32>> {
-    ensure!(
-        options.beta == 0.0,
-        InvalidArgument,
-        "beta is {}, but a new array has nothing to scale; use matmul_into",
-        options.beta
-    );
-    let (a, b, shape) = operands(a, b, options)?;
-    Array2::compute(&a.context, shape, |dst| options.run(a, b, dst, None))
+    a.inner.matmul(&b.inner, options).map(Array2::wrap)
 }
 
 /// Sets `c` to `alpha * op(a) * op(b) + beta * c`.
@@ -176,30 +122,85 @@ pub fn matmul_into(
     c: &mut Array2<f32>,
     options: &MatmulOptions,
 ) -> Result<()> {
-    let (a, b, shape) = operands(a, b, options)?;
-    if options.beta == 0.0 {
-        return c
-            .inner
-            .overwrite(&a.context, shape, |dst| options.run(a, b, dst, None));
-    }
-    // A texture cannot be read and written at once, so the result takes the old one's place.
-    c.inner.ensure_fits(&a.context, shape)?;
-    let (old, _gl) = (c.grid()?, a.context.enter()?);
-    let new = old.floats_like(shape)?;
-    options.run(a, b, &new, Some(old))?;
-    c.inner = DynArray::new(new);
-    Ok(())
+    a.inner.matmul_into(&b.inner, &mut c.inner, options)
 }
 
+impl DynArray {
+    /// As [`ops::matmul_with`](matmul_with), with this array as the first factor.
+    ///
+    /// # Errors
+    /// As that, and if an array has more than one channel.
+    pub fn matmul(&self, b: &Self, options: &MatmulOptions) -> Result<Self> {
+        ensure!(
+            options.beta == 0.0,
+            InvalidArgument,
+            "beta is {}, but a new array has nothing to scale; use matmul_into",
+            options.beta
+        );
+        let (factors, shape) = operands(self, b, options)?;
+        Self::compute(self.context(), shape, 1, |dst| {
+            Matmul(options).run(factors, dst, Before::Output(None))
+        })
+    }
+
+    /// As [`ops::matmul_into`](matmul_into), with this array as the first factor.
+    ///
+    /// # Errors
+    /// As that, and if an array has more than one channel.
+    pub fn matmul_into(&self, b: &Self, c: &mut Self, options: &MatmulOptions) -> Result<()> {
+        let context = self.context();
+        let matmul = Matmul(options);
+        let (factors, shape) = operands(self, b, options)?;
+        ensure_matrices(&[c.channels()])?;
+        if !matmul.reads_output() {
+            return c.overwrite(context, shape, |dst| {
+                matmul.run(factors, dst, Before::Output(None))
+            });
+        }
+        // A texture cannot be read and written at once, so the result takes the old one's place.
+        c.ensure_fits(context, shape)?;
+        let old = c.grid()?;
+        *c = Self::compute(context, shape, 1, |dst| {
+            matmul.run(factors, dst, Before::Output(Some(old)))
+        })?;
+        Ok(())
+    }
+}
+
+impl Stream {
+    /// As [`ops::matmul_into`](matmul_into). Each array must have one channel.
+    pub fn matmul(
+        &self,
+        a: HostView<'_>,
+        b: HostView<'_>,
+        c: HostViewMut<'_>,
+        options: &MatmulOptions,
+    ) -> Result<Summary> {
+        ensure_matrices(&[a.channels(), b.channels(), c.channels()])?;
+        stream::ensure_shape(options.output_shape(a.shape(), b.shape())?, &c)?;
+        self.multiply(&Matmul(options), [a, b], c)
+    }
+}
+
+/// The grids of two factors that can be multiplied, and the shape of their product.
 fn operands<'a>(
-    a: &'a Array2<f32>,
-    b: &'a Array2<f32>,
+    a: &'a DynArray,
+    b: &'a DynArray,
     options: &MatmulOptions,
-) -> Result<(&'a Grid, &'a Grid, Shape)> {
+) -> Result<([&'a Grid; 2], Shape)> {
     a.context().ensure_same(b.context(), "the second matrix")?;
-    Ok((
-        a.grid()?,
-        b.grid()?,
-        options.output_shape(a.shape(), b.shape())?,
-    ))
+    ensure_matrices(&[a.channels(), b.channels()])?;
+    let factors = [a.grid()?, b.grid()?];
+    Ok((factors, options.output_shape(a.shape(), b.shape())?))
+}
+
+fn ensure_matrices(all_channels: &[usize]) -> Result<()> {
+    for &channels in all_channels {
+        ensure!(
+            channels == 1,
+            InvalidArgument,
+            "a matrix has one channel, but this array has {channels}"
+        );
+    }
+    Ok(())
 }

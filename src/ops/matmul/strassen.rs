@@ -1,14 +1,15 @@
 //! One level of Strassen's method: seven products of quarters in place of eight.
 //!
-//! Each product is added into the quarters of the result that need it as soon as it is made, so at
-//! most a quarter each of `a` and `b` and six of the result are held beside them.
+//! Each product is added into the quarters of the result that need it as soon as it is made, so that
+//! little is held at one time.
 
 use super::product;
 use crate::border::Border;
+use crate::context::Context;
 use crate::error::Result;
 use crate::exec::{COPY, Input, Pass, Shader};
 use crate::geom::{Rect, Shape, Span, X, Y};
-use crate::grid::Grid;
+use crate::grid::{Grid, Outline};
 use crate::plan::Reach;
 use crate::shader::{BuiltIn, Form, glsl};
 
@@ -43,10 +44,19 @@ const PRODUCTS: [(Term, Term, &[Signed]); 7] = [
 ];
 
 /// The size of a quarter. Those at the far edges overhang, and read zeros there.
+fn quarter_size(size: [usize; 2]) -> [usize; 2] {
+    size.map(|side| side.div_ceil(2).next_multiple_of(4))
+}
+
 fn half(grid: &Grid) -> [usize; 2] {
-    grid.tiling
-        .size
-        .map(|side| side.div_ceil(2).next_multiple_of(4))
+    quarter_size(grid.tiling.size)
+}
+
+/// The most bytes that [`run`] holds, for factors and a result of these sizes.
+pub(super) fn scratch(context: &Context, sizes: [[usize; 2]; 3]) -> u64 {
+    let [a, b, result] = sizes.map(|size| Outline::floats(context, quarter_size(size), 1).bytes());
+    // The result's four quarters, a product, and the quarter that it is being added into.
+    a + b + 6 * result
 }
 
 fn corner(grid: &Grid, quarter: usize) -> [usize; 2] {

@@ -4,6 +4,7 @@
 //! of an array of any size without keeping a copy.
 
 use anyhow::{Context as _, Result, ensure};
+use quadpass::reference::{SOBEL_SLOPE, SOBEL_SMOOTH, blur_weights};
 use quadpass::{Array2, Context, Element, Shape};
 
 /// About how many terms a check may add up on the CPU.
@@ -136,12 +137,8 @@ pub fn correlation<'a>(
 ) -> Reference<'a> {
     let value = move |row, col| {
         let offsets = (-radius..=radius).flat_map(|dy| (-radius..=radius).map(move |dx| (dy, dx)));
-        [
-            offsets
-                .map(|(dy, dx)| weight(dy, dx) * src.at(row + dy, col + dx))
-                .sum(),
-            bound,
-        ]
+        let terms = offsets.map(|(dy, dx)| weight(dy, dx) * src.at(row + dy, col + dx));
+        [terms.sum(), bound]
     };
     Reference {
         value: Box::new(value),
@@ -149,28 +146,26 @@ pub fn correlation<'a>(
     }
 }
 
-pub fn blur(src: Noise, sigma: f64, bound: f64) -> Reference<'static> {
-    let radius = (4.0 * sigma + 0.5) as i64;
-    let weights: Vec<f64> = (-radius..=radius)
-        .map(|i| (-0.5 * (i as f64 / sigma).powi(2)).exp())
-        .collect();
-    let total = weights.iter().sum::<f64>().powi(2);
+/// A correlation with two lines of one odd length.
+fn separable(src: Noise, across: Vec<f64>, down: Vec<f64>, bound: f64) -> Reference<'static> {
+    let radius = across.len() as i64 / 2;
     correlation(src, radius, bound, move |dy, dx| {
-        weights[(dy + radius) as usize] * weights[(dx + radius) as usize] / total
+        down[(dy + radius) as usize] * across[(dx + radius) as usize]
     })
 }
 
+pub fn blur(src: Noise, sigma: f64, bound: f64) -> Reference<'static> {
+    separable(src, blur_weights(sigma), blur_weights(sigma), bound)
+}
+
 pub fn sobel(src: Noise) -> Reference<'static> {
-    let weight = |along: i64, across: i64| (across * (2 - along.abs())) as f64;
-    let [dx, dy] = [
-        correlation(src, 1, 0.0, weight),
-        correlation(src, 1, 0.0, move |dy, dx| weight(dx, dy)),
-    ];
+    let dx = separable(src, SOBEL_SLOPE.into(), SOBEL_SMOOTH.into(), 0.0);
+    let dy = separable(src, SOBEL_SMOOTH.into(), SOBEL_SLOPE.into(), 0.0);
     Reference {
+        terms: dx.terms + dy.terms,
         value: Box::new(move |row, col| {
             [(dx.value)(row, col)[0].hypot((dy.value)(row, col)[0]), 1e-5]
         }),
-        terms: 18,
     }
 }
 

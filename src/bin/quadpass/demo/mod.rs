@@ -1,6 +1,5 @@
 //! `quadpass demo`: the three main ops on inputs of its own, checked against the CPU.
 
-mod reference;
 mod scene;
 
 use std::f64::consts::{FRAC_PI_2, TAU};
@@ -10,7 +9,8 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context as _, Result, ensure};
-use quadpass::{BlurOptions, HostViewMut, MatmulOptions, SobelOptions, Stream, Summary};
+use quadpass::reference::Image;
+use quadpass::{BlurOptions, Border, HostViewMut, MatmulOptions, SobelOptions, Stream, Summary};
 
 use crate::files::{Data, Output, Samples, WriteOptions};
 use crate::globals::Globals;
@@ -57,26 +57,27 @@ impl Args {
 
         let (a, b) = waves();
         let (src, left, right) = (picture.view()?, a.view()?, b.view()?);
+        let [dx, dy] = doubles(&picture).sobel(Border::Clamp);
         let steps = [
             Step {
                 name: "blur",
                 task: format!("{COLS}x{ROWS} RGB, sigma {SIGMA}"),
                 run: &|dst| stream.blur(src, dst, &BlurOptions::sigma(SIGMA)),
-                expected: reference::blur(&picture, SIGMA),
+                expected: doubles(&picture).blur(SIGMA, Border::Clamp).values,
                 shade: |value| value,
             },
             Step {
                 name: "sobel",
                 task: format!("{COLS}x{ROWS} RGB"),
                 run: &|dst| stream.sobel(src, dst, &SobelOptions::default()),
-                expected: reference::sobel(&picture),
+                expected: dx.zip(&dy, f64::hypot).values,
                 shade: |value| value.tanh(),
             },
             Step {
                 name: "matmul",
                 task: format!("{ROWS}x{0} by {0}x{COLS}", 2 * WAVES),
                 run: &|dst| stream.matmul(left, right, dst, &MatmulOptions::default()),
-                expected: reference::matmul(&a, &b),
+                expected: doubles(&a).matmul(&doubles(&b)).values,
                 shade: |value| 0.5 + 0.5 * (6.0 * value).tanh(),
             },
         ];
@@ -123,7 +124,7 @@ impl Args {
         (step.run)(result.view_mut()?)?;
         let milliseconds = 1e3 * start.elapsed().as_secs_f64();
 
-        let values = reference::doubles(&result);
+        let values = doubles(&result).values;
         let errors = values
             .iter()
             .zip(&step.expected)
@@ -146,6 +147,17 @@ impl Args {
             .write(image)
             .map(drop)
     }
+}
+
+fn doubles(data: &Data) -> Image {
+    Image::from_fn(
+        (data.rows, data.cols),
+        data.channels,
+        |row, col, channel| {
+            let index = (row * data.cols + col) * data.channels + channel;
+            data.samples.value(index).into()
+        },
+    )
 }
 
 /// Two matrices whose product shows ripples. Since `cos(u + v) = cos u cos v - sin u sin v`, a plane

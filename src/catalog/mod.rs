@@ -1,0 +1,71 @@
+//! The table of ops. It is no part of the API.
+//!
+//! Each row is a *trial*: a function that asks for its settings one by one, runs its op with them,
+//! and says what the result should have been. Who answers decides what the row is for:
+//!
+//! | Who | Answers with |
+//! | --- | --- |
+//! | the doctor | the first of each |
+//! | the tests' fault injection | the same, on the GPU and streamed |
+//! | the soak | random settings and sizes |
+//! | glslang | every combination of a few, to see every shader |
+//!
+//! So an op that has a row cannot escape any of them.
+
+mod ops;
+mod outcome;
+mod trial;
+mod variants;
+
+pub use outcome::Outcome;
+pub use trial::{Answers, Trial, Usual};
+
+use crate::context::Context;
+use crate::error::Result;
+
+/// One op.
+#[derive(Debug)]
+pub struct Row {
+    pub name: &'static str,
+    /// The largest [`Outcome::error`] that passes.
+    pub tolerance: f64,
+    trial: fn(&mut Trial<'_>) -> Result<Outcome>,
+}
+
+const EXACT: f64 = 0.0;
+/// The bound of `docs/operations.md`.
+const CLOSE: f64 = 1e-5;
+
+pub const TABLE: &[Row] = &[
+    Row::new("transfer", EXACT, ops::transfer),
+    Row::new("kernel", CLOSE, ops::kernel),
+    Row::new("blur", CLOSE, ops::blur),
+    Row::new("sobel", CLOSE, ops::sobel),
+    Row::new("correlate", CLOSE, ops::correlate),
+    Row::new("matmul", CLOSE, ops::matmul),
+    Row::new("transpose", EXACT, ops::transpose),
+    Row::new("resize", CLOSE, ops::resize),
+    Row::new("sum", CLOSE, ops::sum),
+    Row::new("min-max", EXACT, ops::extremes),
+];
+
+impl Row {
+    const fn new(
+        name: &'static str,
+        tolerance: f64,
+        trial: fn(&mut Trial<'_>) -> Result<Outcome>,
+    ) -> Self {
+        Self {
+            name,
+            tolerance,
+            trial,
+        }
+    }
+
+    /// Runs the op once. Beside the outcome stand the settings that it took, in words.
+    pub fn run(&self, gpu: &Context, answers: &mut dyn Answers) -> (Result<Outcome>, String) {
+        let mut trial = Trial::new(gpu, answers, self.name);
+        let outcome = (self.trial)(&mut trial);
+        (outcome, trial.description)
+    }
+}
