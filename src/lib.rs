@@ -101,6 +101,7 @@ pub use interop::HostTexture;
 pub use kernel::Verdict;
 pub use kernel::{
     Access, Call, Filter, Input, Kernel, KernelBuilder, Mipmaps, RawCompute, Sampler, Uniform,
+    UniformType,
 };
 pub use ops::blur::{BlurMethod, BlurOptions};
 pub use ops::matmul::MatmulOptions;

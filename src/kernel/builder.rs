@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use super::uniform::Type;
-use super::{Input, Kernel, RawCompute, Uniform};
+use super::{Input, Kernel, RawCompute, Uniform, UniformType};
 use crate::context::Context;
 use crate::error::Result;
 
@@ -14,7 +13,7 @@ pub struct KernelBuilder {
     pub(super) name: String,
     pub(super) source: String,
     pub(super) inputs: Vec<(String, Input)>,
-    pub(super) uniforms: Vec<(String, Type)>,
+    pub(super) uniforms: Vec<(String, UniformType)>,
     pub(super) checking: bool,
     pub(super) raw: Option<RawCompute>,
 }
@@ -41,14 +40,19 @@ impl KernelBuilder {
     }
 
     /// Declares a uniform. The source uses it without declaring it.
-    pub fn uniform<U: Uniform>(mut self, name: impl Into<String>) -> Self {
-        self.uniforms.push((name.into(), Type::of::<U>(None)));
-        self
+    pub fn uniform<U: Uniform>(self, name: impl Into<String>) -> Self {
+        self.uniform_of(name, UniformType::of::<U>())
     }
 
     /// Declares an array of `len` uniforms, at most [`MAX_UNIFORM_ARRAY`](crate::limits::MAX_UNIFORM_ARRAY).
-    pub fn uniform_array<U: Uniform>(mut self, name: impl Into<String>, len: usize) -> Self {
-        self.uniforms.push((name.into(), Type::of::<U>(Some(len))));
+    pub fn uniform_array<U: Uniform>(self, name: impl Into<String>, len: usize) -> Self {
+        self.uniform_of(name, UniformType::of::<U>().array(len))
+    }
+
+    /// Declares a uniform, or an array of them, whose type is known only at run time.
+    /// [`Call::set_numbers`](super::Call::set_numbers) can set it without naming a Rust type.
+    pub fn uniform_of(mut self, name: impl Into<String>, of: UniformType) -> Self {
+        self.uniforms.push((name.into(), of));
         self
     }
 

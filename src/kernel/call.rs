@@ -1,6 +1,6 @@
 //! Collects the inputs and uniforms of one run of a kernel, and checks them.
 
-use super::uniform::Value;
+use super::value::Value;
 use super::{Kernel, Mipmaps, Uniform};
 use crate::array::AnyArray;
 use crate::error::{Error, Result, ensure, error};
@@ -47,6 +47,8 @@ pub struct Call<'a> {
     inputs: Vec<Option<Binding<'a>>>,
     uniforms: Few<Option<Value>>,
     pub(super) groups: Option<[usize; 3]>,
+    /// Takes the place of the context's step index, which a ping-pong sets.
+    pub(super) step_index: Option<u64>,
     mistake: Option<Error>,
 }
 
@@ -63,6 +65,7 @@ impl Kernel {
             inputs,
             uniforms,
             groups: None,
+            step_index: None,
             mistake: None,
         }
     }
@@ -123,12 +126,47 @@ impl<'a> Call<'a> {
 
     /// Sets a uniform.
     pub fn set<U: Uniform>(self, name: &str, value: U) -> Self {
-        self.attempt(|call| call.set_uniform(name, Value::new(&[value], None)))
+        self.attempt(|call| call.set_uniform(name, Value::single(value)))
     }
 
     /// Sets all of an array of uniforms.
     pub fn set_array<U: Uniform>(self, name: &str, values: &[U]) -> Self {
-        self.attempt(|call| call.set_uniform(name, Value::new(values, Some(values.len()))))
+        self.attempt(|call| call.set_uniform(name, Value::array(values)))
+    }
+
+    /// Sets a uniform of any type from its numbers, which are converted to the declared type. There
+    /// must be [`number_count`](super::UniformType::number_count) of them, and an array's elements
+    /// follow one another.
+    ///
+    /// | Declared with | Each number must be |
+    /// | --- | --- |
+    /// | floats | within the range of `f32`, to which it is rounded; or infinite, or NaN |
+    /// | ints | whole, and within the range of `i32` |
+    /// | `bool` | 0 for false, or 1 for true |
+    ///
+    /// Otherwise the run fails with [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument).
+    pub fn set_numbers(self, name: &str, numbers: &[f64]) -> Self {
+        self.attempt(|call| {
+            let uniforms = &call.kernel.definition.uniforms;
+            let index = call.find("uniform", name, uniforms.iter().map(|(name, _)| name))?;
+            let (_, declared) = uniforms[index];
+            let value = Value::from_numbers(declared, numbers).map_err(|why| {
+                let kernel = call.kernel.name();
+                let uniform = declared.declare(name);
+                error!(InvalidArgument, "{kernel}: `{uniform}` {why}")
+            })?;
+            call.uniforms[index] = Some(value);
+            Ok(())
+        })
+    }
+
+    /// Sets the `step_index` that the kernel sees in this call, however it is run. Without it that
+    /// is the count of earlier steps inside [`PingPong::step`](crate::PingPong::step), and 0 outside.
+    ///
+    /// In GLSL it is an `int`, so the kernel sees `index` modulo 2³¹.
+    pub fn step_index(mut self, index: u64) -> Self {
+        self.step_index = Some(index);
+        self
     }
 
     fn attempt(mut self, change: impl FnOnce(&mut Self) -> Result<()>) -> Self {

@@ -69,6 +69,16 @@ impl Input {
         }
     }
 
+    /// The footprint that it was declared with.
+    pub fn access(&self) -> Access {
+        self.access
+    }
+
+    /// How many [`channels`](Self::channels) it was declared with.
+    pub fn channel_count(&self) -> usize {
+        self.channels
+    }
+
     /// The reader for a whole array. A raw kernel may read outside whatever the footprint.
     pub(super) fn spec(&self, layout: Layout, raw: bool) -> InputSpec {
         let edges = match self.radius() {

@@ -15,6 +15,7 @@ mod sampler;
 mod stream;
 mod strict;
 mod uniform;
+mod value;
 
 use std::fmt;
 use std::ops::Range;
@@ -28,7 +29,7 @@ pub use mipmaps::Mipmaps;
 pub use portability::Verdict;
 pub use raw::RawCompute;
 pub use sampler::{Filter, Sampler};
-pub use uniform::Uniform;
+pub use uniform::{Uniform, UniformType};
 
 use crate::context::Context;
 use crate::error::Result;
@@ -94,6 +95,19 @@ impl Kernel {
     /// The name that it was built with.
     pub fn name(&self) -> &str {
         &self.definition.name
+    }
+
+    /// Each input's name and declaration, in the order in which they were declared.
+    pub fn inputs(&self) -> impl ExactSizeIterator<Item = (&str, Input)> {
+        let definition = &self.definition;
+        let names = definition.body.inputs.iter().map(|input| &*input.name);
+        names.zip(definition.inputs.iter().copied())
+    }
+
+    /// Each uniform's name and type, in the order in which they were declared.
+    pub fn uniforms(&self) -> impl ExactSizeIterator<Item = (&str, UniformType)> {
+        let uniforms = self.definition.uniforms.iter();
+        uniforms.map(|(name, of)| (name.as_str(), *of))
     }
 
     /// The channels of each output, in order.

@@ -173,10 +173,9 @@ impl Call<'_> {
         bindings: &[Binding<'_>],
         whole: Shape,
     ) {
-        let (definition, step_index) = (
-            &self.kernel.definition,
-            self.kernel.context.step_index().get(),
-        );
+        let definition = &self.kernel.definition;
+        let context_step = self.kernel.context.step_index().get();
+        let step_index = self.step_index.unwrap_or(context_step);
         uniforms.ints("step_index", [(step_index % (1 << 31)) as i64]);
         if definition.uses_coordinates || definition.is_raw || !definition.level_names.is_empty() {
             uniforms.ints("out_size", whole.xy().map(|side| side as i64));

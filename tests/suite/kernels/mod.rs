@@ -3,4 +3,5 @@
 mod loops;
 mod mistakes;
 mod raw;
+mod run_time_types;
 mod sampling;
