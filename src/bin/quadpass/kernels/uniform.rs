@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use quadpass::{Call, KernelBuilder, Uniform};
+use quadpass::{Call, KernelBuilder, UniformType};
 
 use super::TYPES;
 use super::flags::name_and_type;
@@ -13,55 +13,17 @@ const INT_TYPES: [&str; 4] = ["int", "ivec2", "ivec3", "ivec4"];
 #[derive(Clone, Debug, PartialEq)]
 pub struct UniformFlag {
     pub name: String,
-    values: Values,
-    /// The numbers in one element.
-    width: usize,
-    is_array: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-enum Values {
-    Floats(Vec<f32>),
-    Ints(Vec<i32>),
-    Bools(Vec<bool>),
-}
-
-/// Evaluates `$body` with `$elements` as a slice of the flag's own type.
-macro_rules! typed {
-    ($flag:expr, $elements:ident => $body:expr) => {
-        match &$flag.values {
-            Values::Floats(numbers) => typed!(@grouped $flag, numbers, $elements => $body),
-            Values::Ints(numbers) => typed!(@grouped $flag, numbers, $elements => $body),
-            Values::Bools($elements) => $body,
-        }
-    };
-    (@grouped $flag:expr, $numbers:ident, $elements:ident => $body:expr) => {
-        match $flag.width {
-            2 => { let $elements = $numbers.as_chunks::<2>().0; $body }
-            3 => { let $elements = $numbers.as_chunks::<3>().0; $body }
-            4 => { let $elements = $numbers.as_chunks::<4>().0; $body }
-            _ => { let $elements = $numbers; $body }
-        }
-    };
+    of: UniformType,
+    numbers: Vec<f64>,
 }
 
 impl UniformFlag {
     pub fn declare(&self, builder: KernelBuilder) -> KernelBuilder {
-        typed!(self, elements => self.declare_as(builder, elements))
-    }
-
-    fn declare_as<U: Uniform>(&self, builder: KernelBuilder, elements: &[U]) -> KernelBuilder {
-        match self.is_array {
-            true => builder.uniform_array::<U>(&self.name, elements.len()),
-            false => builder.uniform::<U>(&self.name),
-        }
+        builder.uniform_of(&self.name, self.of)
     }
 
     pub fn set<'a>(&self, call: Call<'a>) -> Call<'a> {
-        typed!(self, elements => match self.is_array {
-            true => call.set_array(&self.name, elements),
-            false => call.set(&self.name, elements[0]),
-        })
+        call.set_numbers(&self.name, &self.numbers)
     }
 }
 
@@ -69,69 +31,105 @@ impl FromStr for UniformFlag {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (head, value) = (text.split_once('=')).ok_or("give NAME=VALUE, such as rate=0.2")?;
+        let Some((head, value)) = text.split_once('=') else {
+            return Err("give NAME=VALUE, such as rate=0.2".into());
+        };
         let (name, declared) = name_and_type(head)?;
-        let words: Vec<_> = (value.split(|c: char| c.is_whitespace() || ",()[]".contains(c)))
-            .filter(|word| !word.is_empty())
-            .collect();
-        let declared = match (declared, words.as_slice()) {
-            (_, []) => return Err(format!("{name} has no value")),
-            (Some(declared), _) => declared,
-            (None, ["true" | "false"]) => "bool",
-            (None, [_]) => "float",
-            // `0,2` may be a vector, an array, or a fifth with a decimal comma.
-            (None, _) => {
-                return Err(format!(
-                    "several numbers need a type, as {name}:vec2 or {name}:float[{}]; \
-                     the decimal mark is a point",
-                    words.len()
-                ));
-            }
-        };
+        let is_separator = |c: char| c.is_whitespace() || ",()[]".contains(c);
+        let words = value.split(is_separator).filter(|word| !word.is_empty());
+        let words: Vec<_> = words.collect();
+        let declared = declared_or_guessed(&name, declared, &words)?;
 
-        let (kind, length) = match declared.strip_suffix(']').and_then(|t| t.split_once('[')) {
-            Some((kind, length)) => (kind.trim(), Some(length.trim())),
-            None => (declared, None),
+        let (element, length) = split_brackets(declared);
+        let numbers = parse_numbers(element, &words)?;
+        let element = UniformType::from_str(element).map_err(|error| error.to_string())?;
+        let of = match length {
+            None => element,
+            // Empty brackets make the array as long as its values need.
+            Some("") => element.array(numbers.len().div_ceil(element.number_count())),
+            Some(length) => match length.parse::<u16>() {
+                Ok(length) => element.array(length.into()),
+                Err(_) => return Err(format!("{length:?} is not the length of an array")),
+            },
         };
-        let width_in = |types: [&str; 4]| (1..=4).find(|width| types[width - 1] == kind);
-        let (width, values) = if let Some(width) = width_in(TYPES) {
-            (width, Values::Floats(each(&words, number::finite_f32)?))
-        } else if let Some(width) = width_in(INT_TYPES) {
-            let int = |word: &str| word.parse().map_err(|_| "not a 32-bit integer".into());
-            (width, Values::Ints(each(&words, int)?))
-        } else if kind == "bool" {
-            let truth = |word: &str| word.parse().map_err(|_| "not true or false".into());
-            (1, Values::Bools(each(&words, truth)?))
-        } else {
+        if numbers.len() != of.number_count() {
             return Err(format!(
-                "the type {kind:?} is not one of {}, {} and bool",
-                TYPES.join(", "),
-                INT_TYPES.join(", ")
-            ));
-        };
-
-        let elements = match length {
-            None => 1,
-            Some("") => words.len().div_ceil(width),
-            Some(length) => (length.parse::<u16>().map(usize::from))
-                .map_err(|_| format!("{length:?} is not the length of an array"))?,
-        };
-        if words.len() != elements * width {
-            let (given, wanted) = (words.len(), elements * width);
-            return Err(format!(
-                "the number of values is {given}, but {declared} takes {wanted}"
+                "the number of values is {}, but {declared} takes {}",
+                numbers.len(),
+                of.number_count()
             ));
         }
-        Ok(Self {
-            name,
-            values,
-            width,
-            is_array: length.is_some(),
-        })
+        Ok(Self { name, of, numbers })
     }
 }
 
-fn each<T>(words: &[&str], parse: impl Fn(&str) -> Result<T, String>) -> Result<Vec<T>, String> {
-    let parse = |word: &&str| parse(word).map_err(|why| format!("{word:?}: {why}"));
-    words.iter().map(parse).collect()
+/// The type that the flag declares, or else the one that a lone value shows.
+fn declared_or_guessed<'a>(
+    name: &str,
+    declared: Option<&'a str>,
+    words: &[&str],
+) -> Result<&'a str, String> {
+    match (declared, words) {
+        (_, []) => Err(format!("{name} has no value")),
+        (Some(declared), _) => Ok(declared),
+        (None, ["true" | "false"]) => Ok("bool"),
+        (None, [_]) => Ok("float"),
+        // `0,2` may be a vector, an array, or a fifth with a decimal comma.
+        (None, _) => Err(format!(
+            "several numbers need a type, as {name}:vec2 or {name}:float[{}]; \
+             the decimal mark is a point",
+            words.len()
+        )),
+    }
+}
+
+/// Splits `float[3]` into `float` and `3`.
+fn split_brackets(declared: &str) -> (&str, Option<&str>) {
+    let unclosed = declared.strip_suffix(']');
+    match unclosed.and_then(|text| text.split_once('[')) {
+        Some((element, length)) => (element.trim(), Some(length.trim())),
+        None => (declared, None),
+    }
+}
+
+/// Reads each word as a number of the GLSL type called `element`.
+fn parse_numbers(element: &str, words: &[&str]) -> Result<Vec<f64>, String> {
+    let parse = if TYPES.contains(&element) {
+        parse_float
+    } else if INT_TYPES.contains(&element) {
+        parse_int
+    } else if element == "bool" {
+        parse_bool
+    } else {
+        return Err(format!(
+            "the type {element:?} is not one of {}, {} and bool",
+            TYPES.join(", "),
+            INT_TYPES.join(", ")
+        ));
+    };
+    let mut numbers = Vec::new();
+    for word in words {
+        let number = parse(word).map_err(|why| format!("{word:?}: {why}"))?;
+        numbers.push(number);
+    }
+    Ok(numbers)
+}
+
+fn parse_float(word: &str) -> Result<f64, String> {
+    number::finite_f32(word).map(f64::from)
+}
+
+fn parse_int(word: &str) -> Result<f64, String> {
+    match word.parse::<i32>() {
+        Ok(integer) => Ok(integer.into()),
+        Err(_) => Err("not a 32-bit integer".into()),
+    }
+}
+
+fn parse_bool(word: &str) -> Result<f64, String> {
+    match word {
+        "false" => Ok(0.0),
+        "true" => Ok(1.0),
+        _ => Err("not true or false".into()),
+    }
 }
