@@ -1,4 +1,7 @@
-//! Collects a kernel's declarations.
+//! Collects a kernel's declarations: all that quadpass must know of it and cannot read in its text.
+//!
+//! The builder only keeps what it is given. `define` checks it, which lets one builder be compiled
+//! for several contexts, each with its own limits.
 
 use std::rc::Rc;
 
@@ -80,10 +83,12 @@ impl KernelBuilder {
     /// [`ErrorKind::Unsupported`](crate::ErrorKind::Unsupported) for a raw kernel with no fallback on a
     /// profile without compute shaders.
     pub fn build(&self, context: &Context) -> Result<Kernel> {
+        let definition = self.define(Some(context.caps()))?;
         let kernel = Kernel {
             context: context.clone(),
-            definition: Rc::new(self.define(Some(context.caps()))?),
+            definition: Rc::new(definition),
         };
-        kernel.compile().map(|()| kernel)
+        kernel.compile()?;
+        Ok(kernel)
     }
 }

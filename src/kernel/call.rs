@@ -1,8 +1,15 @@
-//! Collects the inputs and uniforms of one run of a kernel, and checks them.
+//! Collects the inputs and uniforms of one run of a kernel, and checks each against its declaration.
+//!
+//! A call has a slot for each input and each uniform, in the order in which they were declared. To
+//! *bind* an input, or to *set* a uniform, is to fill its slot. The methods that do so are chained, and
+//! so return no `Result`: the call keeps its first mistake, and whatever runs it returns that.
+//!
+//! A simulation sets up a call for every step, so no message is formatted until there is a mistake.
 
 use super::value::Value;
-use super::{Kernel, Mipmaps, Uniform};
+use super::{Kernel, Mipmaps, Uniform, UniformType};
 use crate::array::AnyArray;
+use crate::context::Context;
 use crate::error::{Error, Result, ensure, error};
 use crate::exec::Few;
 use crate::geom::Shape;
@@ -13,8 +20,11 @@ use crate::private::Private;
 /// What an input is bound to.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Binding<'a> {
+    /// An array that is on the GPU already.
     Resident(&'a Grid),
+    /// An array on the GPU, with its smaller levels.
     Mipmaps(&'a Mipmaps),
+    /// An array in host memory, which the run must upload.
     Host(HostView<'a>),
 }
 
@@ -43,27 +53,24 @@ impl Binding<'_> {
 #[must_use = "nothing happens until it is run"]
 pub struct Call<'a> {
     pub(super) kernel: &'a Kernel,
-    // A `SmallVec` would stop a call from being cloned with a shorter lifetime.
+    /// A `Vec`, since a `SmallVec` would stop a call from being cloned with a shorter lifetime.
     inputs: Vec<Option<Binding<'a>>>,
-    uniforms: Few<Option<Value>>,
+    pub(super) uniforms: Few<Option<Value>>,
+    /// The workgroups of a raw kernel along x, y and z, if the caller has chosen them.
     pub(super) groups: Option<[usize; 3]>,
     /// Takes the place of the context's step index, which a ping-pong sets.
     pub(super) step_index: Option<u64>,
+    /// The first thing that went wrong in setting it up.
     mistake: Option<Error>,
 }
 
 impl Kernel {
     /// Starts a run with nothing bound or set.
     pub fn call(&self) -> Call<'_> {
-        let definition = &self.definition;
-        let (inputs, uniforms) = (
-            vec![None; definition.inputs.len()],
-            Few::from_elem(None, definition.uniforms.len()),
-        );
         Call {
             kernel: self,
-            inputs,
-            uniforms,
+            inputs: vec![None; self.definition.inputs.len()],
+            uniforms: Few::from_elem(None, self.definition.uniforms.len()),
             groups: None,
             step_index: None,
             mistake: None,
@@ -81,10 +88,9 @@ impl<'a> Call<'a> {
     pub fn bind(self, name: &str, array: &'a dyn AnyArray) -> Self {
         self.attempt(|call| {
             let array = array.untyped(Private);
-            call.kernel
-                .context
-                .ensure_same(array.context(), format_args!("the array for {name}"))?;
-            call.set_input(name, Binding::Resident(array.grid()?))
+            call.ensure_own(array.context(), name)?;
+            let grid = array.grid()?;
+            call.set_input(name, Binding::Resident(grid))
         })
     }
 
@@ -97,9 +103,7 @@ impl<'a> Call<'a> {
     /// Gives an input that was declared with a [`Sampler`](super::Sampler) an array with its levels.
     pub fn bind_mipmaps(self, name: &str, mipmaps: &'a Mipmaps) -> Self {
         self.attempt(|call| {
-            call.kernel
-                .context
-                .ensure_same(&mipmaps.grid.context, format_args!("the array for {name}"))?;
+            call.ensure_own(&mipmaps.grid.context, name)?;
             call.set_input(name, Binding::Mipmaps(mipmaps))
         })
     }
@@ -147,9 +151,7 @@ impl<'a> Call<'a> {
     /// Otherwise the run fails with [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument).
     pub fn set_numbers(self, name: &str, numbers: &[f64]) -> Self {
         self.attempt(|call| {
-            let uniforms = &call.kernel.definition.uniforms;
-            let index = call.find("uniform", name, uniforms.iter().map(|(name, _)| name))?;
-            let (_, declared) = uniforms[index];
+            let (index, declared) = call.find_uniform(name)?;
             let value = Value::from_numbers(declared, numbers).map_err(|why| {
                 let kernel = call.kernel.name();
                 let uniform = declared.declare(name);
@@ -169,6 +171,7 @@ impl<'a> Call<'a> {
         self
     }
 
+    /// Makes a change and keeps its error, unless an earlier change has failed already.
     fn attempt(mut self, change: impl FnOnce(&mut Self) -> Result<()>) -> Self {
         if self.mistake.is_none() {
             self.mistake = change(&mut self).err();
@@ -176,101 +179,107 @@ impl<'a> Call<'a> {
         self
     }
 
-    fn find<'n>(
-        &self,
-        what: &str,
-        name: &str,
-        names: impl Iterator<Item = &'n String> + Clone,
-    ) -> Result<usize> {
-        names
-            .clone()
-            .position(|known| known == name)
-            .ok_or_else(|| {
-                let known: Vec<_> = names.map(String::as_str).collect();
-                let known = if known.is_empty() {
-                    "none".to_owned()
-                } else {
-                    known.join(", ")
-                };
-                error!(
-                    InvalidArgument,
-                    "{} has no {what} called {name:?}; it has {known}",
-                    self.kernel.name()
-                )
-            })
+    /// Refuses an array for the input `name` if its context, `owner`, is not the kernel's.
+    fn ensure_own(&self, owner: &Context, name: &str) -> Result<()> {
+        let context = &self.kernel.context;
+        context.ensure_same(owner, format_args!("the array for {name}"))
     }
 
     fn set_input(&mut self, name: &str, binding: Binding<'a>) -> Result<()> {
-        let inputs = &self.kernel.definition.body.inputs;
-        let index = self.find("input", name, inputs.iter().map(|input| &input.name))?;
+        let kernel = self.kernel.name();
+        let index = self.find_input(name)?;
+        let declared = &self.kernel.definition.inputs[index];
         ensure!(
-            binding.channels() == inputs[index].channels,
+            binding.channels() == declared.channels,
             InvalidArgument,
-            "{}: {name} is declared with {} channels, but its array has {}",
-            self.kernel.name(),
-            inputs[index].channels,
+            "{kernel}: {name} is declared with {} channels, but its array has {}",
+            declared.channels,
             binding.channels()
         );
-        ensure!(
-            inputs[index].sampling.is_some() || !matches!(binding, Binding::Mipmaps(_)),
-            InvalidArgument,
-            "{}: {name} has no sampler, and so cannot read mipmaps",
-            self.kernel.name()
-        );
+        if let Binding::Mipmaps(_) = binding {
+            ensure!(
+                declared.sampler.is_some(),
+                InvalidArgument,
+                "{kernel}: {name} has no sampler, and so cannot read mipmaps"
+            );
+        }
         self.inputs[index] = Some(binding);
         Ok(())
     }
 
     fn set_uniform(&mut self, name: &str, value: Value) -> Result<()> {
-        let uniforms = &self.kernel.definition.uniforms;
-        let index = self.find("uniform", name, uniforms.iter().map(|(name, _)| name))?;
+        let (index, declared) = self.find_uniform(name)?;
         ensure!(
-            value.of == uniforms[index].1,
+            value.of == declared,
             InvalidArgument,
             "{}: `{}` was set as `{}`",
             self.kernel.name(),
-            uniforms[index].1.declare(name),
+            declared.declare(name),
             value.of.declare(name)
         );
         self.uniforms[index] = Some(value);
         Ok(())
     }
 
-    /// Every input's binding, once nothing is wrong or missing.
+    /// The slot of the input called `name`.
+    fn find_input(&self, name: &str) -> Result<usize> {
+        for (index, (known, _)) in self.kernel.inputs().enumerate() {
+            if known == name {
+                return Ok(index);
+            }
+        }
+        let known: Vec<_> = self.kernel.inputs().map(|(known, _)| known).collect();
+        Err(self.unknown("input", name, &known))
+    }
+
+    /// The slot of the uniform called `name`, and its declared type.
+    fn find_uniform(&self, name: &str) -> Result<(usize, UniformType)> {
+        for (index, (known, declared)) in self.kernel.uniforms().enumerate() {
+            if known == name {
+                return Ok((index, declared));
+            }
+        }
+        let known: Vec<_> = self.kernel.uniforms().map(|(known, _)| known).collect();
+        Err(self.unknown("uniform", name, &known))
+    }
+
+    /// The error for a name that is none of the `known` inputs or uniforms.
+    fn unknown(&self, what: &str, name: &str, known: &[&str]) -> Error {
+        let kernel = self.kernel.name();
+        let known = match known {
+            [] => "none".to_owned(),
+            names => names.join(", "),
+        };
+        error!(
+            InvalidArgument,
+            "{kernel} has no {what} called {name:?}; it has {known}"
+        )
+    }
+
+    /// Every input's binding. This is where a run learns of a mistake, or of a slot that is empty.
     pub(super) fn bindings(&self) -> Result<Few<Binding<'a>>> {
         if let Some(mistake) = &self.mistake {
             return Err(mistake.clone());
         }
-        let (kernel, definition) = (self.kernel.name(), &self.kernel.definition);
-        for ((name, _), value) in definition.uniforms.iter().zip(&self.uniforms) {
+        let kernel = self.kernel.name();
+        for ((name, _), slot) in self.kernel.uniforms().zip(&self.uniforms) {
             ensure!(
-                value.is_some(),
+                slot.is_some(),
                 InvalidArgument,
                 "{kernel}: the uniform {name} has not been set"
             );
         }
-        (self.inputs.iter().zip(&definition.body.inputs))
-            .map(|(binding, input)| {
-                binding.ok_or_else(|| {
-                    error!(
-                        InvalidArgument,
-                        "{kernel}: the input {} has not been bound", input.name
-                    )
-                })
-            })
-            .collect()
-    }
 
-    /// Each uniform that has been set, with its name.
-    pub(super) fn values(&self) -> impl Iterator<Item = (&str, &Value)> {
-        let names = self
-            .kernel
-            .definition
-            .uniforms
-            .iter()
-            .map(|(name, _)| name.as_str());
-        names
-            .zip(&self.uniforms)
-            .filter_map(|(name, value)| Some((name, value.as_ref()?)))
+        let mut bindings = Few::new();
+        for ((name, _), slot) in self.kernel.inputs().zip(&self.inputs) {
+            let Some(binding) = slot else {
+                return Err(error!(
+                    InvalidArgument,
+                    "{kernel}: the input {name} has not been bound"
+                ));
+            };
+            bindings.push(*binding);
+        }
+        Ok(bindings)
     }
 }

@@ -1,4 +1,8 @@
 //! How a kernel reads an input.
+//!
+//! An input's *footprint* is the set of its elements that one output element may read. Its *border* is
+//! what a read outside the array gives. Its *reader* is the GLSL function that is generated from both,
+//! and that the kernel calls by the input's name.
 
 use super::Sampler;
 use crate::border::{Border, Edge};
@@ -27,6 +31,7 @@ pub enum Access {
 pub struct Input {
     pub(super) access: Access,
     pub(super) channels: usize,
+    /// Along x, and along y.
     pub(super) border: [Border; 2],
     pub(super) sampler: Option<Sampler>,
 }
@@ -79,26 +84,34 @@ impl Input {
         self.channels
     }
 
-    /// The reader for a whole array. A raw kernel may read outside whatever the footprint.
-    pub(super) fn spec(&self, layout: Layout, raw: bool) -> InputSpec {
-        let edges = match self.radius() {
-            Some(0) if !raw => [Edge::Inside; 2],
-            _ => self.border.map(Border::edge),
-        };
+    /// The reader that a portable body has for a whole array.
+    pub(super) fn portable_reader(&self, layout: Layout) -> InputSpec {
+        // An input that is read only at `p` is never read outside, and needs no code for its border.
+        if self.radius() == Some(0) {
+            return InputSpec {
+                edges: [Edge::Inside; 2],
+                ..InputSpec::plain(layout)
+            };
+        }
+        self.bordered_reader(layout)
+    }
+
+    /// A reader for a whole array that applies the border. A raw body always needs one, since the
+    /// footprint binds only its fallback.
+    pub(super) fn bordered_reader(&self, layout: Layout) -> InputSpec {
         InputSpec {
-            edges,
+            edges: self.border.map(Border::edge),
             ..InputSpec::plain(layout)
         }
     }
 
+    /// The value of a constant border. If both axes have one they are equal, and with none it is unused.
     pub(super) fn fill(&self) -> f32 {
-        self.border
-            .into_iter()
-            .find_map(Border::fill)
-            .unwrap_or(0.0)
+        let [across, down] = self.border;
+        across.fill().or(down.fill()).unwrap_or(0.0)
     }
 
-    /// None, if it may be read anywhere.
+    /// How far from `p` it may be read, or `None` if it may be read anywhere.
     pub(super) fn radius(&self) -> Option<usize> {
         match self.access {
             Access::Point => Some(0),

@@ -1,4 +1,21 @@
 //! Users' own kernels. `docs/kernels.md` is the reference of their language.
+//!
+//! A *kernel* is GLSL that a user wrote, with declarations of its inputs and uniforms. Its text, once
+//! checked, is a *body*, around which `shader` generates the rest of a program. There are two kinds:
+//!
+//! - A *portable* body is a function that computes one element. It runs on every profile, and on
+//!   arrays of any size.
+//! - A *raw* body is a compute shader with its own `main`. It may come with a portable body, its
+//!   *fallback*, which runs wherever the raw one cannot.
+//!
+//! A *call* is one run of a kernel, with an array for each input and a value for each uniform.
+//!
+//! | Stage | Modules |
+//! | --- | --- |
+//! | Declaring | `builder` collects what `input`, `sampler` and `uniform` describe |
+//! | Building | `define`, `names` and `strict` check the text; `programs` compiles it; `portability` does both on every profile |
+//! | Setting up a call | `call`, with `value` for a uniform and `mipmaps` for an array's levels |
+//! | Running | `run` or `stream` begins; `portable` or `raw` does the work, with `state` for uniforms and filters; `fault` reports what went wrong |
 
 mod builder;
 mod call;
@@ -9,16 +26,18 @@ mod mipmaps;
 mod names;
 #[cfg(feature = "headless")]
 mod portability;
+mod portable;
+mod programs;
 mod raw;
 mod run;
 mod sampler;
+mod state;
 mod stream;
 mod strict;
 mod uniform;
 mod value;
 
 use std::fmt;
-use std::ops::Range;
 use std::rc::Rc;
 
 pub use builder::KernelBuilder;
@@ -32,12 +51,7 @@ pub use sampler::{Filter, Sampler};
 pub use uniform::{Uniform, UniformType};
 
 use crate::context::Context;
-use crate::error::Result;
-use crate::exec::Shader;
-use crate::layout::Layout;
 use crate::shader::user::{Role, UserBody};
-use crate::shader::{self, Body, Group, Spec};
-use crate::tuning;
 
 /// A GLSL function that computes one element, ready to run on arrays of any size.
 ///
@@ -67,10 +81,12 @@ struct Definition {
     name: String,
     /// The portable body or, if there is none, the raw one.
     body: Rc<UserBody>,
-    /// What the checking mode runs before the portable body.
+    /// The *inspector*, which the checking mode runs first: a copy of the portable body that writes
+    /// each element's fault in place of its value.
     inspector: Option<Rc<UserBody>>,
     /// The raw body, if the device can run it.
     raw: Option<raw::Raw>,
+    /// Whether it was declared as raw, even if only its fallback can run here.
     is_raw: bool,
     inputs: Vec<Input>,
     /// The uniform that holds each input's size.
@@ -86,8 +102,14 @@ struct Definition {
 }
 
 impl Definition {
+    /// Whether there is a portable body: the kernel's own, or a raw kernel's fallback.
     fn is_portable(&self) -> bool {
         self.body.role == Role::Portable
+    }
+
+    /// Whether any input was declared with a [`Sampler`].
+    fn has_sampler(&self) -> bool {
+        !self.level_names.is_empty()
     }
 }
 
@@ -114,91 +136,6 @@ impl Kernel {
     pub fn output_channels(&self) -> &[usize] {
         &self.definition.body.outputs
     }
-
-    /// The shaders generated for arrays of floats on the context's profile and path, to be read by
-    /// people. Their text changes from release to release.
-    pub fn generated_glsl(&self) -> Vec<String> {
-        let dialect = self.context.caps().dialect;
-        let vertex = (!self.context.uses_compute() && self.definition.is_portable())
-            .then(|| shader::vertex(dialect));
-        vertex
-            .into_iter()
-            .chain(
-                self.usual_specs()
-                    .map(|spec| shader::generate(dialect, &spec).text),
-            )
-            .collect()
-    }
-
-    fn compile(&self) -> Result<()> {
-        let gl = self.context.enter()?;
-        self.usual_specs()
-            .try_for_each(|spec| self.context.program(&gl, &spec).map(drop))
-    }
-
-    /// The raw body, if it is to be preferred on the context's path.
-    fn raw(&self) -> Option<&raw::Raw> {
-        let preferred = |_: &_| self.context.uses_compute() || !self.definition.is_portable();
-        self.definition.raw.as_ref().filter(preferred)
-    }
-
-    /// The programs for whole arrays of floats, which are those that most runs need.
-    fn usual_specs(&self) -> impl Iterator<Item = Spec> {
-        let (definition, floats) = (&self.definition, self.context.floats());
-        let inputs = move |raw| {
-            let spec = |input: &Input| input.spec(Layout::packed(floats, input.channels), raw);
-            definition.inputs.iter().map(spec).collect()
-        };
-        let raw = self.raw().map(|raw| {
-            raw.shader().spec(
-                inputs(true),
-                raw.images(),
-                Layout::wide(floats, raw.body.outputs[0]),
-            )
-        });
-        let passes = self.passes().filter(|_| definition.is_portable());
-        raw.into_iter().chain(passes.map(move |outputs| {
-            let layout = Layout::packed(floats, self.output_channels()[outputs.start]);
-            self.shader(&definition.body)
-                .spec(inputs(false), outputs, layout)
-        }))
-    }
-
-    /// The outputs that each pass writes: neighbours that pack alike, as many as there are targets.
-    fn passes(&self) -> impl Iterator<Item = Range<usize>> {
-        let (channels, targets) = (
-            self.output_channels(),
-            self.context.caps().limits.render_targets,
-        );
-        let alike = channels.chunk_by(|a, b| a.next_power_of_two() == b.next_power_of_two());
-        alike
-            .flat_map(move |run| run.chunks(targets))
-            .scan(0, |start, pass| {
-                *start += pass.len();
-                Some(*start - pass.len()..*start)
-            })
-    }
-
-    fn shader(&self, body: &Rc<UserBody>) -> Shader {
-        // Each sample is up to eight reads with their borders, so a quad's elements take turns in a
-        // loop. Not where llvmpipe could end that loop along with the kernel's own.
-        let may_be_cut = self.definition.has_loop && self.context.caps().quirks.cuts_long_loops;
-        let bulky = !self.definition.level_names.is_empty() && !may_be_cut;
-        let group = self.context.uses_compute().then(|| {
-            let [across, down, quads] = self.context.sizes(&tuning::KERNEL);
-            // A loop is bound by arithmetic, and gains nothing from being inlined more often.
-            Group {
-                invocations: [across, down],
-                quads: if bulky || self.definition.has_loop {
-                    1
-                } else {
-                    quads
-                },
-            }
-        });
-        Shader::generated(Body::User(Rc::clone(body)), group)
-            .define(bulky.then_some(("QP_BULKY", 1)))
-    }
 }
 
 impl fmt::Debug for Kernel {
@@ -207,6 +144,7 @@ impl fmt::Debug for Kernel {
     }
 }
 
+/// Makes doctests of the examples in the reference.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/kernels.md")]
 struct Reference;

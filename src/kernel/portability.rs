@@ -1,8 +1,11 @@
 //! Would a kernel compile on each profile?
+//!
+//! A *profile* is a class of driver, with its own dialect of GLSL. Only a driver's compiler can say for
+//! certain what a dialect accepts, so this opens a context of each profile and builds the kernel there.
 
 use super::KernelBuilder;
 use crate::caps::Profile;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::setup::ContextBuilder;
 use crate::{Context, ExecutionPath};
 
@@ -32,8 +35,11 @@ impl KernelBuilder {
     /// }
     /// ```
     pub fn check(&self, contexts: &ContextBuilder) -> Vec<(Profile, Verdict)> {
-        let verdict = |&profile| (profile, self.verdict(contexts, profile));
-        Profile::ALL.iter().map(verdict).collect()
+        let mut verdicts = Vec::new();
+        for &profile in Profile::ALL {
+            verdicts.push((profile, self.verdict(contexts, profile)));
+        }
+        verdicts
     }
 
     /// For a test: asserts that the kernel compiles on every profile of the best device.
@@ -43,31 +49,47 @@ impl KernelBuilder {
     /// accept the latter.
     #[track_caller]
     pub fn assert_portable(&self) {
-        let complaints: Vec<_> = (self.check(&Context::builder()).into_iter())
-            .filter_map(|(profile, verdict)| match verdict {
-                Verdict::Compiles => None,
-                Verdict::Fails(error) => Some(format!("on {profile}: {error}")),
-                Verdict::Unavailable(error) => Some(format!("cannot open {profile}: {error}")),
-            })
-            .collect();
+        let mut complaints = Vec::new();
+        for (profile, verdict) in self.check(&Context::builder()) {
+            match verdict {
+                Verdict::Compiles => {}
+                Verdict::Fails(error) => complaints.push(format!("on {profile}: {error}")),
+                Verdict::Unavailable(error) => {
+                    complaints.push(format!("cannot open {profile}: {error}"));
+                }
+            }
+        }
         assert!(complaints.is_empty(), "{}", complaints.join("\n"));
     }
 
     fn verdict(&self, contexts: &ContextBuilder, profile: Profile) -> Verdict {
-        let paths = [ExecutionPath::Fragment, ExecutionPath::Compute];
-        let context = match contexts.clone().profile(profile).path(paths[0]).build() {
+        // Every profile has the fragment path, so asking for it cannot be why one does not open.
+        let builder = contexts.clone().profile(profile);
+        let context = match builder.path(ExecutionPath::Fragment).build() {
             Ok(context) => context,
-            Err(refusal) => {
-                return (self.define(None))
-                    .map_or_else(Verdict::Fails, |_| Verdict::Unavailable(refusal));
-            }
+            Err(refusal) => return self.verdict_without_driver(refusal),
         };
-        paths[..1 + usize::from(profile.has_compute())]
-            .iter()
-            .try_for_each(|&path| {
-                context.set_path(path)?;
-                self.build(&context).map(drop)
-            })
-            .map_or_else(Verdict::Fails, |()| Verdict::Compiles)
+        match self.build_on_each_path(&context, profile) {
+            Ok(()) => Verdict::Compiles,
+            Err(mistake) => Verdict::Fails(mistake),
+        }
+    }
+
+    /// With no compiler to ask, quadpass can still find what would be wrong on every driver.
+    fn verdict_without_driver(&self, refusal: Error) -> Verdict {
+        match self.define(None) {
+            Ok(_) => Verdict::Unavailable(refusal),
+            Err(mistake) => Verdict::Fails(mistake),
+        }
+    }
+
+    /// `context` must be on the fragment path to begin with.
+    fn build_on_each_path(&self, context: &Context, profile: Profile) -> Result<()> {
+        self.build(context)?;
+        if profile.has_compute() {
+            context.set_path(ExecutionPath::Compute)?;
+            self.build(context)?;
+        }
+        Ok(())
     }
 }

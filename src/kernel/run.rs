@@ -1,20 +1,19 @@
-//! Runs a kernel on arrays that are on the GPU.
+//! Runs a call into arrays that are on the GPU.
+//!
+//! A run checks the outputs against the kernel and its inputs, uploads any input that is in host memory,
+//! and hands the work to `raw` or to `portable`. Those deal in *grids*: a grid is an array's textures,
+//! without its element type. `stream` is the other way in, for outputs in host memory.
 
 use super::Call;
 use super::call::Binding;
 use crate::array::{AnyArray, Array2};
 use crate::error::{Result, ensure, error};
-use crate::exec::{self, Few, Pass};
-use crate::geom::{Shape, X, Y};
-use crate::gl::{Gl, LinearFilter};
+use crate::exec::Few;
+use crate::geom::Shape;
 use crate::grid::Grid;
 use crate::host::Element;
 use crate::limits::MAX_LEGACY_COORDINATE;
-use crate::plan::Reach;
 use crate::private::Private;
-
-/// An input's grid, and the element of it that lies under the corner of the output's.
-type Placed<'a> = (&'a Grid, [i64; 2]);
 
 impl Call<'_> {
     /// Runs a kernel of one output, and returns a new array the shape of the first input.
@@ -22,15 +21,17 @@ impl Call<'_> {
     /// # Errors
     /// As [`run_into_all`](Self::run_into_all), and if there is no input to take a shape from.
     pub fn run<T: Element>(&self) -> Result<Array2<T>> {
-        let (bindings, name) = (self.bindings()?, self.kernel.name());
-        let first = bindings.first().ok_or_else(|| {
-            error!(
+        let bindings = self.bindings()?;
+        let Some(first) = bindings.first() else {
+            return Err(error!(
                 InvalidArgument,
-                "{name} has no input to give its output a shape; use run_into"
-            )
-        })?;
-        self.check(&bindings, first.shape(), &[T::CHANNELS])?;
-        Array2::compute(&self.kernel.context, first.shape(), |grid| {
+                "{} has no input to give its output a shape; use run_into",
+                self.kernel.name()
+            ));
+        };
+        let shape = first.shape();
+        self.check(&bindings, shape, &[T::CHANNELS])?;
+        Array2::compute(&self.kernel.context, shape, |grid| {
             self.run_whole(&bindings, &[grid])
         })
     }
@@ -54,236 +55,127 @@ impl Call<'_> {
     /// [`MAX_LEGACY_COORDINATE`]; [`ErrorKind::KernelFault`](crate::ErrorKind::KernelFault) for what the
     /// [checking mode](super::KernelBuilder::checking) finds; and those of every [op](crate::ops).
     pub fn run_into_all(&self, outputs: &mut [&mut dyn AnyArray]) -> Result<()> {
-        let (bindings, context) = (self.bindings()?, &self.kernel.context);
-        let shape = outputs
-            .first()
-            .map_or(Shape::new(0, 0), |output| output.shape());
-        self.check(
-            &bindings,
-            shape,
-            &outputs
-                .iter()
-                .map(|output| output.channels())
-                .collect::<Few<_>>(),
-        )?;
-        outputs
-            .iter()
-            .try_for_each(|output| output.untyped(Private).ensure_fits(context, shape))?;
+        let context = &self.kernel.context;
+        let bindings = self.bindings()?;
 
+        // With no outputs any shape will do, since `check` refuses them for their number.
+        let shape = match outputs.first() {
+            Some(first) => first.shape(),
+            None => Shape::new(0, 0),
+        };
+        let channels: Few<_> = outputs.iter().map(|output| output.channels()).collect();
+        self.check(&bindings, shape, &channels)?;
+        for output in outputs.iter() {
+            output.untyped(Private).ensure_fits(context, shape)?;
+        }
+
+        // The gate is held from here on, so that an adopted context's state is set aside only once.
         let _gl = context.enter()?;
-        let grids = outputs
-            .iter_mut()
-            .map(|output| output.untyped_mut(Private).start_overwrite());
-        self.run_whole(&bindings, &grids.collect::<Result<Few<_>>>()?)?;
-        outputs
-            .iter_mut()
-            .for_each(|output| output.untyped_mut(Private).written());
+        self.overwrite(&bindings, outputs)?;
+        for output in outputs {
+            output.untyped_mut(Private).written();
+        }
         Ok(())
     }
 
+    /// Gives up the outputs' old values, and computes their new ones.
+    fn overwrite(&self, bindings: &[Binding<'_>], outputs: &mut [&mut dyn AnyArray]) -> Result<()> {
+        let mut grids = Few::new();
+        for output in outputs {
+            grids.push(output.untyped_mut(Private).start_overwrite()?);
+        }
+        self.run_whole(bindings, &grids)
+    }
+
+    /// Refuses outputs of this `shape`, with these `channels`, unless they suit the kernel and its inputs.
     pub(super) fn check(
         &self,
         bindings: &[Binding<'_>],
         shape: Shape,
         channels: &[usize],
     ) -> Result<()> {
-        let (name, definition, caps) = (
-            self.kernel.name(),
-            &self.kernel.definition,
-            self.kernel.context.caps(),
-        );
+        let name = self.kernel.name();
+        let definition = &self.kernel.definition;
         ensure!(
             channels == definition.body.outputs,
             InvalidArgument,
             "{name} writes outputs with {:?} channels, but was given ones with {channels:?}",
             definition.body.outputs
         );
+
         for (input, binding) in definition.body.inputs.iter().zip(bindings) {
+            let is_read_anywhere = input.radius.is_none();
             ensure!(
-                input.radius.is_none() || binding.shape() == shape,
+                is_read_anywhere || binding.shape() == shape,
                 InvalidArgument,
-                "{name}: {} is {} but the output is {shape}; only an input that is read anywhere may differ",
+                "{name}: {} is {} but the output is {shape}; only an input that is read anywhere \
+                 may differ",
                 input.name,
                 binding.shape()
             );
         }
-        ensure!(
-            !(definition.uses_coordinates && caps.profile.is_legacy())
-                || shape.rows.max(shape.cols) <= MAX_LEGACY_COORDINATE,
-            LimitExceeded,
-            "{name} uses its position or a size, which on {} are exact only up to {MAX_LEGACY_COORDINATE}, and the output is {}",
-            caps.profile,
-            shape.in_words()
-        );
+
+        // The old profiles keep integers in floats, which cannot count every element of a long side.
+        let profile = self.kernel.context.caps().profile;
+        if definition.uses_coordinates && profile.is_legacy() {
+            ensure!(
+                shape.rows.max(shape.cols) <= MAX_LEGACY_COORDINATE,
+                LimitExceeded,
+                "{name} uses its position or a size, which on {profile} are exact only up to \
+                 {MAX_LEGACY_COORDINATE}, and the output is {}",
+                shape.in_words()
+            );
+        }
         Ok(())
     }
 
-    /// Uploads the inputs in host memory that `wanted` picks, given their radius.
+    /// Uploads those of the inputs in host memory that `wanted` picks by their radius. The result has
+    /// an entry for every input, which is `None` unless it was uploaded.
     pub(super) fn upload(
         &self,
         bindings: &[Binding<'_>],
         wanted: impl Fn(Option<usize>) -> bool,
     ) -> Result<Few<Option<Grid>>> {
-        let upload = |(binding, input): (&Binding<'_>, &super::Input)| match binding {
-            Binding::Host(view) if wanted(input.radius()) => {
-                Grid::upload(&self.kernel.context, *view).map(Some)
+        let mut uploaded = Few::new();
+        for (binding, input) in bindings.iter().zip(&self.kernel.definition.inputs) {
+            match binding {
+                Binding::Host(view) if wanted(input.radius()) => {
+                    let grid = Grid::upload(&self.kernel.context, *view)?;
+                    uploaded.push(Some(grid));
+                }
+                _ => uploaded.push(None),
             }
-            _ => Ok(None),
-        };
-        bindings
-            .iter()
-            .zip(&self.kernel.definition.inputs)
-            .map(upload)
-            .collect()
+        }
+        Ok(uploaded)
     }
 
+    /// Computes all of the outputs, with all of each input on the GPU.
     fn run_whole(&self, bindings: &[Binding<'_>], outputs: &[&Grid]) -> Result<()> {
         let uploaded = self.upload(bindings, |_| true)?;
+        // Nothing was left in host memory, so every input has a grid.
         let grids: Few<_> = resident(bindings, &uploaded).flatten().collect();
-        if let Some(raw) = self.choose_raw(&grids, outputs[0])? {
-            let gl = self.kernel.context.enter()?;
-            let _filters = self.hardware_filters(&gl, grids.iter().copied());
-            return self.run_raw(raw, bindings, &grids, outputs[0]);
+
+        // A raw kernel has only one output, and a portable kernel's outputs all have one shape.
+        let first_output = outputs[0];
+        if let Some(raw) = self.choose_raw(&grids, first_output)? {
+            return self.run_raw(raw, bindings, &grids, first_output);
         }
+
+        // Whole arrays lie corner on corner.
         let inputs: Few<_> = grids.iter().map(|&grid| (grid, [0, 0])).collect();
-        self.run_block(bindings, &inputs, outputs, [0, 0], outputs[0].shape())
-    }
-
-    /// Turns on the filter of each input that is left to the hardware, for as long as the result lives.
-    fn hardware_filters<'g>(
-        &self,
-        gl: &'g Gl<'g>,
-        inputs: impl Iterator<Item = &'g Grid>,
-    ) -> Vec<LinearFilter<'g>> {
-        (inputs.zip(&self.kernel.definition.body.inputs))
-            .filter(|(grid, input)| {
-                input
-                    .sampling
-                    .as_ref()
-                    .is_some_and(|sampling| sampling.uses_hardware(grid.layout()))
-            })
-            .map(|(grid, _)| LinearFilter::new(gl, grid.tile([0, 0])))
-            .collect()
-    }
-
-    /// Sets the uniforms that are the same for every piece of an output of `whole`.
-    pub(super) fn set_uniforms(
-        &self,
-        uniforms: &exec::Uniforms<'_>,
-        bindings: &[Binding<'_>],
-        whole: Shape,
-    ) {
-        let definition = &self.kernel.definition;
-        let context_step = self.kernel.context.step_index().get();
-        let step_index = self.step_index.unwrap_or(context_step);
-        uniforms.ints("step_index", [(step_index % (1 << 31)) as i64]);
-        if definition.uses_coordinates || definition.is_raw || !definition.level_names.is_empty() {
-            uniforms.ints("out_size", whole.xy().map(|side| side as i64));
-            for (name, binding) in definition.size_names.iter().zip(bindings) {
-                uniforms.ints(name, binding.shape().xy().map(|side| side as i64));
-            }
-        }
-        for (index, name) in &definition.level_names {
-            let levels = match bindings[*index] {
-                Binding::Mipmaps(mipmaps) => mipmaps.uniform(),
-                Binding::Resident(_) | Binding::Host(_) => [0, 0],
-            };
-            uniforms.ints(name, levels);
-        }
-        self.values()
-            .for_each(|(name, value)| uniforms.set(name, value.numbers()));
-    }
-
-    /// Computes the part of an output of `whole` that has its corner at `corner`.
-    pub(super) fn run_block(
-        &self,
-        bindings: &[Binding<'_>],
-        inputs: &[Placed<'_>],
-        outputs: &[&Grid],
-        corner: [usize; 2],
-        whole: Shape,
-    ) -> Result<()> {
-        let (kernel, definition) = (self.kernel, &self.kernel.definition);
-        let inputs = (0..inputs.len())
-            .map(|index| self.footprint(index, inputs[index]))
-            .collect::<Result<Few<_>>>()?;
-        let gl = (!definition.level_names.is_empty())
-            .then(|| kernel.context.enter())
-            .transpose()?;
-        let _filters = gl
-            .as_ref()
-            .map(|gl| self.hardware_filters(gl, inputs.iter().map(|input| input.grid)));
-        let set_uniforms = |step: &exec::Step, uniforms: &exec::Uniforms<'_>| {
-            uniforms.ints(
-                "qp_base",
-                [X, Y].map(|axis| (corner[axis] + step.piece[axis].start) as i64),
-            );
-            self.set_uniforms(uniforms, bindings, whole);
-        };
-        let pass = |body, first_output| Pass {
-            uniforms: &set_uniforms,
-            cost: definition.cost,
-            first_output,
-            ..Pass::new(kernel.shader(body), &inputs)
-        };
-        let count = kernel.passes().count() + usize::from(definition.inspector.is_some());
-        if let Some(inspector) = &definition.inspector {
-            let faults = Grid::floats(&kernel.context, outputs[0].shape(), 4)?;
-            kernel
-                .context
-                .as_part(0, count, || pass(inspector, 0).run(&faults))?;
-            super::fault::ensure_none(inspector, &faults, corner)?;
-        }
-        let indices = usize::from(definition.inspector.is_some())..;
-        kernel
-            .passes()
-            .zip(indices)
-            .try_for_each(|(written, index)| {
-                let pass = pass(&definition.body, written.start);
-                kernel
-                    .context
-                    .as_part(index, count, || pass.run_many(&outputs[written]))
-            })
-    }
-
-    fn footprint<'g>(&self, index: usize, (grid, offset): Placed<'g>) -> Result<exec::Input<'g>> {
-        let (input, tiling) = (&self.kernel.definition.inputs[index], grid.tiling);
-        let footprint = match input.radius() {
-            Some(radius) => {
-                Reach::moved(offset).map(|reach| reach.around(-(radius as i64), radius as i64))
-            }
-            None => {
-                ensure!(
-                    !tiling.is_tiled(X) && !tiling.is_tiled(Y),
-                    LimitExceeded,
-                    "{}: {} may be read anywhere, so it must fit in one texture, which here holds {}; it is {}. A window has no such limit",
-                    self.kernel.name(),
-                    self.kernel.definition.body.inputs[index].name,
-                    Shape::from_xy(tiling.tile).in_words(),
-                    grid.shape().in_words()
-                );
-                tiling.size.map(Reach::all)
-            }
-        };
-        Ok(exec::Input {
-            grid,
-            footprint,
-            border: Some(input.border),
-        })
+        self.run_block(bindings, &inputs, outputs, [0, 0], first_output.shape())
     }
 }
 
-/// Each input's grid, if all of it is on the GPU.
+/// Each input's grid, or `None` if it is in host memory and not among those `uploaded`.
 pub(super) fn resident<'g>(
     bindings: &'g [Binding<'_>],
     uploaded: &'g [Option<Grid>],
 ) -> impl Iterator<Item = Option<&'g Grid>> {
-    bindings
-        .iter()
-        .zip(uploaded)
-        .map(|(binding, uploaded)| match binding {
-            Binding::Resident(grid) => Some(*grid),
-            Binding::Mipmaps(mipmaps) => Some(&mipmaps.grid),
-            Binding::Host(_) => uploaded.as_ref(),
-        })
+    let pairs = bindings.iter().zip(uploaded);
+    pairs.map(|(binding, uploaded)| match binding {
+        Binding::Resident(grid) => Some(*grid),
+        Binding::Mipmaps(mipmaps) => Some(&mipmaps.grid),
+        Binding::Host(_) => uploaded.as_ref(),
+    })
 }

@@ -1,9 +1,21 @@
 //! How a kernel reads an input between its elements.
+//!
+//! To *sample* an array is to read it at a position that need not be an element's centre, and the
+//! *filter* is the rule that makes a value from the elements nearby. *Mipmaps* are copies of the array,
+//! each half the size of the one before. A *level of detail*, or lod, picks among them: 0 is the array
+//! itself, 1 the first copy, and a fraction lies between two.
+//!
+//! The shader does the filtering, unless the user asks for the hardware's. GL's own filters blend
+//! whole texels, and a texel here may hold several elements, or only a part of one.
 
 use crate::border::Border;
 use crate::caps::Caps;
 use crate::layout::Encoding;
 use crate::shader::user::Sampling;
+
+/// The upper clamp of a level of detail that has been given none. It is GL's own default, and far past
+/// the last level of any array.
+const NO_LOD_LIMIT: f32 = 1000.0;
 
 /// How a [`Sampler`] finds a value between elements, or between the levels of [`Mipmaps`](super::Mipmaps).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,7 +52,7 @@ pub struct Sampler {
     normalized: bool,
     srgb: bool,
     hardware: bool,
-    /// The bias, the least and the most.
+    /// The bias that is added to a level of detail, and the least and the most that the sum may be.
     pub(super) lod: [f32; 3],
 }
 
@@ -54,7 +66,7 @@ impl Sampler {
             normalized: false,
             srgb: false,
             hardware: false,
-            lod: [0.0, 0.0, 1000.0],
+            lod: [0.0, 0.0, NO_LOD_LIMIT],
         }
     }
 
@@ -88,15 +100,19 @@ impl Sampler {
     }
 
     /// Is added to every level of detail.
-    pub fn lod_bias(mut self, bias: f32) -> Self {
-        self.lod[0] = bias;
-        self
+    pub fn lod_bias(self, bias: f32) -> Self {
+        let [_, least, most] = self.lod;
+        Self {
+            lod: [bias, least, most],
+            ..self
+        }
     }
 
     /// Clamps the level of detail, after its bias.
     pub fn lod_clamp(self, least: f32, most: f32) -> Self {
+        let [bias, _, _] = self.lod;
         Self {
-            lod: [self.lod[0], least, most],
+            lod: [bias, least, most],
             ..self
         }
     }
@@ -111,26 +127,39 @@ impl Sampler {
         Self { hardware, ..self }
     }
 
+    /// What the generator needs to know. Without `caps`, nothing is left to the hardware.
     pub(super) fn sampling(&self, caps: Option<&Caps>) -> Sampling {
-        let linear = self.filter == Filter::Linear;
-        // The old dialects have no fetch that ignores the filter, which the exact reads need.
-        let caps =
-            caps.filter(|caps| self.hardware && linear && !self.srgb && !caps.profile.is_legacy());
         Sampling {
-            linear,
+            linear: self.filter == Filter::Linear,
             mip_linear: self.mip_filter == Filter::Linear,
             normalized: self.normalized,
             srgb: self.srgb,
+            // These are written into the shader, and GLSL has no literal for infinity.
             lod: self.lod.map(|number| number.clamp(-f32::MAX, f32::MAX)),
             hardware: match caps {
+                Some(caps) => self.hardware_encodings(caps),
                 None => &[],
-                Some(caps)
-                    if caps.dialect.es && !caps.identity.has("GL_OES_texture_float_linear") =>
-                {
-                    &[Encoding::U8]
-                }
-                Some(_) => &[Encoding::U8, Encoding::F32],
             },
         }
+    }
+
+    /// The encodings of the arrays that the texture unit is to filter.
+    fn hardware_encodings(&self, caps: &Caps) -> &'static [Encoding] {
+        if !self.hardware || self.filter != Filter::Linear {
+            return &[];
+        }
+        // sRGB must be decoded before it is filtered, and it is the shader that decodes it.
+        if self.srgb {
+            return &[];
+        }
+        // The old dialects have no fetch that ignores the filter, which the exact reads need.
+        if caps.profile.is_legacy() {
+            return &[];
+        }
+        // Desktop GL can filter floats, but ES needs an extension for that.
+        if caps.dialect.es && !caps.identity.has("GL_OES_texture_float_linear") {
+            return &[Encoding::U8];
+        }
+        &[Encoding::U8, Encoding::F32]
     }
 }

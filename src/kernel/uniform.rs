@@ -127,6 +127,7 @@ pub struct UniformType {
     pub(super) len: Option<usize>,
 }
 
+/// Its short name within `kernel`.
 pub(super) type Type = UniformType;
 
 impl UniformType {

@@ -1,0 +1,137 @@
+//! Chooses the shaders that run a kernel, and compiles the usual ones ahead of the first run.
+//!
+//! One body becomes many programs, since the code around it depends on how each array is stored and
+//! on which outputs are written. A [`Spec`] describes one such program, and the context compiles each
+//! the first time that it is asked for.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::Kernel;
+use super::raw::Raw;
+use crate::error::Result;
+use crate::exec::{Few, Shader};
+use crate::layout::Layout;
+use crate::shader::user::UserBody;
+use crate::shader::{self, Body, Group, Spec};
+use crate::tuning;
+
+impl Kernel {
+    /// The shaders generated for arrays of floats on the context's profile and path, to be read by
+    /// people. Their text changes from release to release.
+    pub fn generated_glsl(&self) -> Vec<String> {
+        let dialect = self.context.caps().dialect;
+        let mut texts = Vec::new();
+        // Only a portable body on the fragment path is drawn, and so has a vertex shader.
+        if self.definition.is_portable() && !self.context.uses_compute() {
+            texts.push(shader::vertex(dialect));
+        }
+        for spec in self.usual_specs() {
+            texts.push(shader::generate(dialect, &spec).text);
+        }
+        texts
+    }
+
+    /// Compiles the usual programs, so that a mistake in the source is found before any run.
+    pub(super) fn compile(&self) -> Result<()> {
+        let gl = self.context.enter()?;
+        for spec in self.usual_specs() {
+            self.context.program(&gl, &spec)?;
+        }
+        Ok(())
+    }
+
+    /// The raw body, unless the context is on the fragment path and there is a fallback to run there.
+    pub(super) fn preferred_raw(&self) -> Option<&Raw> {
+        let raw = self.definition.raw.as_ref()?;
+        if self.definition.is_portable() && !self.context.uses_compute() {
+            return None;
+        }
+        Some(raw)
+    }
+
+    /// The programs for whole arrays of floats, which are those that most runs need.
+    fn usual_specs(&self) -> Vec<Spec> {
+        let floats = self.context.floats();
+        let mut specs = Vec::new();
+
+        if let Some(raw) = self.preferred_raw() {
+            let mut readers = Vec::new();
+            for input in &self.definition.inputs {
+                readers.push(input.bordered_reader(Layout::packed(floats, input.channels)));
+            }
+            let layout = Layout::wide(floats, raw.body.outputs[0]);
+            specs.push(raw.shader().spec(readers, raw.images(), layout));
+        }
+
+        if self.definition.is_portable() {
+            let mut readers = Vec::new();
+            for input in &self.definition.inputs {
+                readers.push(input.portable_reader(Layout::packed(floats, input.channels)));
+            }
+            let shader = self.shader(&self.definition.body);
+            for outputs in self.passes() {
+                let channels = self.output_channels()[outputs.start];
+                let layout = Layout::packed(floats, channels);
+                specs.push(shader.spec(readers.clone(), outputs, layout));
+            }
+        }
+        specs
+    }
+
+    /// The indices of the outputs that each pass writes.
+    ///
+    /// A pass has a limited number of render targets, and its outputs must pack alike. So outputs of
+    /// 1, 1, 1, 3 and 4 channels, with two render targets, are written as `0..2`, `2..3` and `3..5`.
+    pub(super) fn passes(&self) -> Few<Range<usize>> {
+        let targets = self.context.caps().limits.render_targets;
+        let mut passes = Few::new();
+        let mut start = 0;
+        for alike in self.output_channels().chunk_by(|&a, &b| pack_alike(a, b)) {
+            for outputs in alike.chunks(targets) {
+                let end = start + outputs.len();
+                passes.push(start..end);
+                start = end;
+            }
+        }
+        passes
+    }
+
+    /// The shader of the portable body, or of its inspector, on the context's path.
+    pub(super) fn shader(&self, body: &Rc<UserBody>) -> Shader {
+        let bulky = self.is_bulky();
+        let group = self.context.uses_compute().then(|| self.workgroup(bulky));
+        let shader = Shader::generated(Body::User(Rc::clone(body)), group);
+        if bulky {
+            shader.define([("QP_BULKY", 1)])
+        } else {
+            shader
+        }
+    }
+
+    /// Whether the body is too large to be inlined once for each element of a quad. The elements then
+    /// take turns in a loop.
+    fn is_bulky(&self) -> bool {
+        // llvmpipe would count that loop's turns with the kernel's own, and could end both early.
+        let may_be_cut = self.definition.has_loop && self.context.caps().quirks.cuts_long_loops;
+        // Each sample is up to eight reads, each with its border.
+        self.definition.has_sampler() && !may_be_cut
+    }
+
+    /// The workgroup that the generator writes around a portable body on the compute path.
+    fn workgroup(&self, bulky: bool) -> Group {
+        let [across, down, tuned_quads] = self.context.sizes(&tuning::KERNEL);
+        // Each further quad of an invocation inlines the body again. A loop is bound by arithmetic,
+        // and gains nothing from that.
+        let one_is_enough = bulky || self.definition.has_loop;
+        Group {
+            invocations: [across, down],
+            quads: if one_is_enough { 1 } else { tuned_quads },
+        }
+    }
+}
+
+/// Whether a quad holds as many elements of `a` channels as of `b`. Three channels are padded to four.
+fn pack_alike(a: usize, b: usize) -> bool {
+    a.next_power_of_two() == b.next_power_of_two()
+}
