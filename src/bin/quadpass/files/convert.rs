@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use anyhow::Result;
 
-use super::{Alpha, Data, Depth, Notes, Samples, limits};
+use super::data::{Alpha, Data, Depth, Notes, Samples};
 
 const REC_709_LUMA: [f32; 3] = [0.2126, 0.7152, 0.0722];
 
@@ -21,7 +21,7 @@ pub fn fit<'a>(
         return Ok(Cow::Borrowed(&data.samples));
     }
     let pixels = data.rows * data.cols;
-    let mut fitted = limits::zero_samples(depth, pixels as u64 * channels as u64)?;
+    let mut fitted = Samples::zeros(depth, pixels as u64 * channels as u64)?;
     // A value that rounds to black or white is not clipped.
     let slack = if depth == Depth::U8 {
         0.5 / 255.0

@@ -4,6 +4,11 @@ use std::fmt;
 
 use quadpass::{HostView, HostViewMut, Shape};
 
+use super::limits;
+
+/// Sentences for standard error: what was assumed in reading, or lost in writing.
+pub type Notes = Vec<String>;
+
 /// An image or an array in host memory.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Data {
@@ -111,7 +116,11 @@ pub enum Samples {
 impl Samples {
     /// `count` zeros, or an error if there is no memory for them.
     pub fn zeros(depth: Depth, count: u64) -> anyhow::Result<Self> {
-        super::limits::zero_samples(depth, count)
+        Ok(match depth {
+            Depth::U8 => Self::U8(limits::zeros(count)?),
+            Depth::U16 => Self::U16(limits::zeros(count)?),
+            Depth::F32 => Self::F32(limits::zeros(count)?),
+        })
     }
 
     pub fn depth(&self) -> Depth {

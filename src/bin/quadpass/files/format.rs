@@ -4,7 +4,7 @@ use std::{fmt, path::Path};
 
 use clap::ValueEnum;
 
-use super::{Alpha, Depth};
+use super::data::{Alpha, Depth};
 
 /// An output format. Its names on the command line are also its extensions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

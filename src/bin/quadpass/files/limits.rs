@@ -4,8 +4,6 @@ use anyhow::{Result, anyhow, ensure};
 use bytemuck::Zeroable;
 use quadpass::limits::{MAX_ELEMENTS, MAX_SIDE};
 
-use super::{Depth, Samples};
-
 /// Returns `rows * cols` if an array may have that shape.
 pub fn elements(rows: u64, cols: u64) -> Result<u64> {
     ensure!(
@@ -35,15 +33,6 @@ pub fn zeros<T: Zeroable>(count: u64) -> Result<Vec<T>> {
         .ok()
         .and_then(|count| bytemuck::allocation::try_zeroed_vec(count).ok())
         .ok_or_else(|| out_of_memory(count.saturating_mul(size_of::<T>() as u64)))
-}
-
-/// Returns `count` samples of zero.
-pub fn zero_samples(depth: Depth, count: u64) -> Result<Samples> {
-    Ok(match depth {
-        Depth::U8 => Samples::U8(zeros(count)?),
-        Depth::U16 => Samples::U16(zeros(count)?),
-        Depth::F32 => Samples::F32(zeros(count)?),
-    })
 }
 
 /// Checks that a codec, which would abort if refused, can have `bytes` to work in.

@@ -13,6 +13,16 @@
 //! The path `-` is standard input or output. Errors and notes already name their
 //! file. Two errors deserve their own exit status, and `anyhow::Error::is` finds
 //! them: [`UsageError`] and [`ClosedPipe`].
+//!
+//! Each row of modules uses only the rows above it:
+//!
+//! | Modules | Job |
+//! | --- | --- |
+//! | `limits`, `input`, `destination` | Checks on sizes; an open file to read, and one to write |
+//! | `data` | What a file holds |
+//! | `format`, `convert` | What each format can hold, and fitting data to it |
+//! | `images`, `npy`, `text` | A reader and a writer for each format |
+//! | `read`, `output` | Choosing among those |
 
 mod convert;
 mod data;
@@ -23,16 +33,14 @@ mod input;
 mod limits;
 mod npy;
 mod output;
+mod read;
 #[cfg(test)]
 mod testing;
 mod text;
 
-pub use data::{Alpha, Data, Depth, Origin, Samples};
+pub use data::{Alpha, Data, Depth, Notes, Origin, Samples};
 pub use destination::{ClosedPipe, check as check_destination, write as write_destination};
 pub use format::Format;
-pub use input::{decoded_size, read, source_name};
 pub use output::{Output, UsageError, WriteOptions};
+pub use read::{decoded_size, read, source_name};
 pub use text::ReadOptions;
-
-/// Sentences for standard error: what was assumed in reading, or lost in writing.
-pub type Notes = Vec<String>;

@@ -5,8 +5,9 @@ use std::io::{Read, Write};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use py_literal::Value;
 
+use super::data::{Data, Origin, Samples};
 use super::input::Input;
-use super::{Data, Origin, Samples, limits};
+use super::limits;
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 

@@ -7,10 +7,10 @@ use std::{error, fmt};
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
+use super::data::{Alpha, Data, Depth, Notes, Origin, Samples};
+use super::format::Format;
 use super::images::Picture;
-use super::{
-    Alpha, Data, Depth, Format, Notes, Origin, Samples, convert, destination, images, npy, text,
-};
+use super::{convert, destination, images, npy, text};
 
 const DEFAULT_QUALITY: u8 = 90;
 const HEADING: &str = "Writing";

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use super::{Data, Notes, Output, ReadOptions, WriteOptions, input::read_stream};
+use super::data::{Data, Notes};
+use super::output::{Output, WriteOptions};
+use super::read::read_stream;
+use super::text::ReadOptions;
 
 /// What a file of these bytes holds.
 pub fn decode(bytes: impl AsRef<[u8]>) -> (Data, Notes) {

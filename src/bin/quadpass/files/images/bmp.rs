@@ -4,7 +4,12 @@ use anyhow::Result;
 use image::ImageDecoder;
 use image::codecs::bmp::{BmpDecoder, BmpEncoder};
 
-use super::{Data, Input, Notes, Picture, Samples, Writer, limits};
+use super::decoding;
+use super::picture::Picture;
+use crate::files::data::{Data, Notes, Samples};
+use crate::files::destination::Writer;
+use crate::files::input::Input;
+use crate::files::limits;
 
 /// "BM" alone could begin a heading, so the size of the second header is checked too.
 pub fn begins(head: &[u8]) -> bool {
@@ -19,14 +24,14 @@ pub fn read(input: Input, _: &mut Notes) -> Result<Data> {
         _ if matches!(input.head.get(30), Some(1 | 2)) => 0,
         _ => input.head.get(28).copied().unwrap_or(0),
     };
-    let bits = super::pixels(decoder.dimensions())? * u64::from(bits_per_pixel);
+    let bits = decoding::pixels(decoder.dimensions())? * u64::from(bits_per_pixel);
     limits::check_claim(bits / 8, input.length)?;
 
     let is_grey = |&[r, g, b]: &[u8; 3]| r == g && g == b;
     let grey = decoder
         .get_palette()
         .is_some_and(|palette| palette.iter().all(is_grey));
-    let mut data = super::decode(decoder, 0)?;
+    let mut data = decoding::decode(decoder, 0)?;
     if let (true, 3, Samples::U8(values)) = (grey, data.channels, &mut data.samples) {
         let pixels = data.rows * data.cols;
         for pixel in 0..pixels {

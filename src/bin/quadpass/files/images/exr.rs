@@ -6,7 +6,12 @@ use exr::block::{UncompressedBlock, reader::ChunksReader, writer::ChunksWriter};
 use exr::meta::{BlockDescription, header::Header};
 use exr::prelude::{ChannelDescription, Compression, LineOrder, SampleType, f16};
 
-use super::{Alpha, Data, FRAMES_NOTE, Input, Notes, Picture, Samples, Writer, limits};
+use super::decoding::{self, FRAMES_NOTE};
+use super::picture::Picture;
+use crate::files::data::{Alpha, Data, Notes, Samples};
+use crate::files::destination::Writer;
+use crate::files::input::Input;
+use crate::files::limits;
 
 /// The channels of an image with one, two, three and four of them.
 const NAMES: [&[&str]; 4] = [&["Y"], &["Y", "A"], &["R", "G", "B"], &["R", "G", "B", "A"]];
@@ -23,7 +28,7 @@ pub fn read(input: Input, notes: &mut Notes) -> Result<Data> {
     }
     let chosen = choose_channels(&header, notes)?;
     let (cols, rows, channels) = (header.layer_size.0, header.layer_size.1, chosen.len());
-    let pixels = super::pixels((cols.try_into()?, rows.try_into()?))?;
+    let pixels = decoding::pixels((cols.try_into()?, rows.try_into()?))?;
     // Each block has an 8-byte entry in the table of offsets, and 8 bytes of its own header.
     let blocks: u64 = reader
         .headers()
@@ -62,7 +67,7 @@ pub fn read(input: Input, notes: &mut Notes) -> Result<Data> {
         bail!("the file is cut short or damaged: some of its pixels are missing");
     }
     let mut data = Data::image(rows, cols, channels, Samples::F32(values));
-    super::set_alpha(
+    decoding::set_alpha(
         &mut data,
         channels.is_multiple_of(2).then_some(Alpha::Premultiplied),
     );

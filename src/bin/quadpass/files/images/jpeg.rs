@@ -6,7 +6,12 @@ use image::{ImageEncoder, codecs::jpeg::JpegEncoder, metadata::Orientation};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions};
 
-use super::{CMYK_NOTE, Data, Input, Notes, Picture, Samples, Writer, limits};
+use super::decoding::{self, CMYK_NOTE};
+use super::picture::Picture;
+use crate::files::data::{Data, Notes, Samples};
+use crate::files::destination::Writer;
+use crate::files::input::Input;
+use crate::files::limits;
 
 /// Every block of 8 by 8 pixels takes at least one bit.
 const MAX_PIXELS_PER_BYTE: u64 = 8 * 8 * 8;
@@ -24,7 +29,7 @@ pub fn read(mut input: Input, notes: &mut Notes) -> Result<Data> {
         .decode_headers()
         .context("its JPEG header cannot be used")?;
     let info = decoder.info().context("it has no JPEG frame")?;
-    let pixels = super::pixels((info.width.into(), info.height.into()))?;
+    let pixels = decoding::pixels((info.width.into(), info.height.into()))?;
     limits::check_claim(pixels / MAX_PIXELS_PER_BYTE, input.length)?;
 
     let space = if info.components == 1 {
@@ -53,7 +58,7 @@ pub fn read(mut input: Input, notes: &mut Notes) -> Result<Data> {
         channels,
         Samples::U8(values),
     );
-    super::finish(
+    decoding::finish(
         data,
         icc_profile,
         orientation.unwrap_or(Orientation::NoTransforms),

@@ -2,9 +2,11 @@
 //! first, and let the codec decode straight into the memory that is returned.
 
 mod bmp;
+mod decoding;
 mod exr;
 mod jpeg;
 mod orientation;
+mod picture;
 mod png;
 mod pnm;
 #[cfg(test)]
@@ -14,21 +16,15 @@ mod webp;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use anyhow::{Result, anyhow, bail, ensure};
-use image::{ExtendedColorType, ImageDecoder, ImageError, metadata::Orientation};
+use anyhow::{Result, anyhow, bail};
+use image::ImageError;
 
+use super::data::{Data, Notes};
 use super::destination::Writer;
+use super::format::Format;
 use super::input::Input;
-use super::{Alpha, Data, Depth, Format, Notes, Origin, Samples, limits};
 
-/// An image that its format can store as it is.
-pub struct Picture<'a> {
-    pub rows: usize,
-    pub cols: usize,
-    pub channels: usize,
-    pub samples: &'a Samples,
-    pub icc_profile: Option<&'a [u8]>,
-}
+pub use picture::Picture;
 
 pub type Reader = fn(Input, &mut Notes) -> Result<Data>;
 
@@ -88,69 +84,3 @@ pub fn write(writer: &mut Writer, format: Format, picture: &Picture, quality: u8
         _ => bail!("{format} is not an image format"),
     }
 }
-
-impl Picture<'_> {
-    /// The `image` crate's name for these channels at 8 bits.
-    fn color_type(&self) -> ExtendedColorType {
-        use ExtendedColorType::{L8, La8, Rgb8, Rgba8};
-        [L8, La8, Rgb8, Rgba8][self.channels - 1]
-    }
-
-    /// Writes integer samples with their high byte first, as PNG and PNM store them.
-    fn write_big_endian(&self, writer: &mut impl std::io::Write) -> Result<()> {
-        let Samples::U16(values) = self.samples else {
-            return Ok(writer.write_all(self.samples.bytes())?);
-        };
-        for run in values.chunks(1 << 16) {
-            let swapped: Vec<u16> = run.iter().map(|value| value.to_be()).collect();
-            writer.write_all(bytemuck::cast_slice(&swapped))?;
-        }
-        Ok(())
-    }
-}
-
-/// The number of pixels in an image of this size, if there may be one.
-fn pixels((width, height): (u32, u32)) -> Result<u64> {
-    ensure!(
-        width > 0 && height > 0,
-        "its header says that it is {width} by {height} pixels"
-    );
-    limits::elements(height.into(), width.into())
-}
-
-/// Runs one of the `image` crate's decoders, which needs `scratch` bytes of its own.
-fn decode(mut decoder: impl ImageDecoder, scratch: u64) -> Result<Data> {
-    let (width, height) = decoder.dimensions();
-    let color = decoder.color_type();
-    let channels = color.channel_count();
-    let depth = if color.bytes_per_pixel() == channels {
-        Depth::U8
-    } else {
-        Depth::U16
-    };
-    let icc_profile = decoder.icc_profile()?;
-    let orientation = decoder.orientation()?;
-    let mut samples = limits::zero_samples(depth, pixels((width, height))? * u64::from(channels))?;
-    limits::check_room(scratch)?;
-    decoder.read_image(samples.bytes_mut())?;
-    let data = Data::image(height as usize, width as usize, channels.into(), samples);
-    finish(data, icc_profile, orientation)
-}
-
-/// Attaches the profile and turns the image upright.
-fn finish(mut data: Data, icc_profile: Option<Vec<u8>>, orientation: Orientation) -> Result<Data> {
-    if let Origin::Image(info) = &mut data.origin {
-        info.icc_profile = icc_profile;
-    }
-    orientation::apply(&mut data, orientation)?;
-    Ok(data)
-}
-
-fn set_alpha(data: &mut Data, alpha: Option<Alpha>) {
-    if let Origin::Image(info) = &mut data.origin {
-        info.alpha = alpha;
-    }
-}
-
-const CMYK_NOTE: &str = "CMYK was converted to RGB without colour management";
-const FRAMES_NOTE: &str = "only the first of its images was read";

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use image::metadata::Orientation;
 
-use super::super::{Data, limits};
+use crate::files::data::{Data, Samples};
 
 /// How many rows are transposed together, so that they stay in the cache.
 const BLOCK: usize = 64;
@@ -48,7 +48,7 @@ fn turn<const PIXEL_BYTES: usize>(data: &mut Data, orientation: Orientation) -> 
 
 fn transpose<const PIXEL_BYTES: usize>(data: &mut Data) -> Result<()> {
     let Data { rows, cols, .. } = *data;
-    let mut turned = limits::zero_samples(data.samples.depth(), data.samples.len() as u64)?;
+    let mut turned = Samples::zeros(data.samples.depth(), data.samples.len() as u64)?;
     let from = data.samples.bytes().as_chunks::<PIXEL_BYTES>().0;
     let to = turned.bytes_mut().as_chunks_mut::<PIXEL_BYTES>().0;
     for top in (0..rows).step_by(BLOCK) {
@@ -64,7 +64,6 @@ fn transpose<const PIXEL_BYTES: usize>(data: &mut Data) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::super::Samples;
     use super::*;
 
     #[test]

@@ -6,7 +6,12 @@ use anyhow::Result;
 use image::{ImageDecoder, codecs::png::PngDecoder};
 use png::{BitDepth, ColorType, Compression};
 
-use super::{Data, Depth, FRAMES_NOTE, Input, Notes, Picture, Writer, limits};
+use super::decoding::{self, FRAMES_NOTE};
+use super::picture::Picture;
+use crate::files::data::{Data, Depth, Notes};
+use crate::files::destination::Writer;
+use crate::files::input::Input;
+use crate::files::limits;
 
 /// Deflate cannot shrink anything by more than this.
 pub const MAX_DEFLATE_RATIO: u64 = 1032;
@@ -18,13 +23,13 @@ pub fn read(input: Input, notes: &mut Notes) -> Result<Data> {
     let mut allowance = image::Limits::no_limits();
     allowance.max_alloc = Some(MAX_DECODER_BYTES);
     let decoder = PngDecoder::with_limits(input.reader, allowance)?;
-    let bits = super::pixels(decoder.dimensions())? * u64::from(input.head[BIT_DEPTH_OFFSET]);
+    let bits = decoding::pixels(decoder.dimensions())? * u64::from(input.head[BIT_DEPTH_OFFSET]);
     limits::check_claim(bits / 8 / MAX_DEFLATE_RATIO, input.length)?;
     if decoder.is_apng()? {
         notes.push(FRAMES_NOTE.into());
     }
     let row_bytes = decoder.total_bytes() / u64::from(decoder.dimensions().1);
-    super::decode(decoder, 8 * row_bytes)
+    decoding::decode(decoder, 8 * row_bytes)
 }
 
 /// Compresses row by row, so that no second copy of the image is made.

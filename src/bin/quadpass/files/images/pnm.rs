@@ -6,7 +6,12 @@ use anyhow::Result;
 use image::ImageDecoder;
 use image::codecs::pnm::{PnmDecoder, PnmSubtype, SampleEncoding};
 
-use super::{Data, Depth, Input, Notes, Picture, Samples, Writer, limits};
+use super::decoding;
+use super::picture::Picture;
+use crate::files::data::{Data, Depth, Notes, Samples};
+use crate::files::destination::Writer;
+use crate::files::input::Input;
+use crate::files::limits;
 
 /// "P1" alone could be a heading, so what follows it is checked too.
 pub fn begins(head: &[u8]) -> bool {
@@ -21,14 +26,14 @@ pub fn begins(head: &[u8]) -> bool {
 
 pub fn read(input: Input, _: &mut Notes) -> Result<Data> {
     let decoder = PnmDecoder::new(input.reader)?;
-    let pixels = super::pixels(decoder.dimensions())?;
+    let pixels = decoding::pixels(decoder.dimensions())?;
     let least_bytes = match decoder.subtype() {
         PnmSubtype::Bitmap(SampleEncoding::Binary) => pixels / 8,
         _ => decoder.total_bytes(),
     };
     limits::check_claim(least_bytes, input.length)?;
     let maxval = decoder.header().maximal_sample();
-    let mut data = super::decode(decoder, 0)?;
+    let mut data = decoding::decode(decoder, 0)?;
 
     // The decoder has stretched the samples to 8 or 16 bits and rounded them. Unless that
     // was exact, recover each one and divide it by maxval in floats instead.

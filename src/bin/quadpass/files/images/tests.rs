@@ -4,15 +4,16 @@ use std::io::Cursor;
 
 use ::tiff::encoder::{TiffEncoder, colortype};
 use ::tiff::tags::{ExtraSamples, Tag};
-use image::ImageEncoder;
+use image::{ExtendedColorType, ImageEncoder, metadata::Orientation};
 
 use super::super::testing::{decode, encode, refusal};
-use super::*;
+use super::decoding::{CMYK_NOTE, FRAMES_NOTE, finish, set_alpha};
+use crate::files::data::{Alpha, Data, Depth, Samples};
 
 /// Noise of an odd width, so that rows need padding where a format pads them.
 fn noise(depth: Depth, channels: usize) -> Data {
     let mut random = fastrand::Rng::with_seed(1);
-    let mut samples = limits::zero_samples(depth, 19 * 37 * channels as u64).unwrap();
+    let mut samples = Samples::zeros(depth, 19 * 37 * channels as u64).unwrap();
     (0..samples.len()).for_each(|index| samples.set(index, random.f32()));
     Data::image(19, 37, channels, samples)
 }

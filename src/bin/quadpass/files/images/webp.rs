@@ -4,7 +4,12 @@ use anyhow::Result;
 use image::codecs::webp::{WebPDecoder, WebPEncoder};
 use image::{ImageDecoder, ImageEncoder};
 
-use super::{Data, FRAMES_NOTE, Input, Notes, Picture, Writer, limits};
+use super::decoding::{self, FRAMES_NOTE};
+use super::picture::Picture;
+use crate::files::data::{Data, Notes};
+use crate::files::destination::Writer;
+use crate::files::input::Input;
+use crate::files::limits;
 
 /// The codec keeps an RGBA copy of a frame, and of the canvas or the compressed file.
 const SCRATCH_BYTES_PER_PIXEL: u64 = 8;
@@ -16,13 +21,13 @@ pub fn read(input: Input, notes: &mut Notes) -> Result<Data> {
     if decoder.has_animation() {
         notes.push(FRAMES_NOTE.into());
     }
-    let scratch = super::pixels(decoder.dimensions())? * SCRATCH_BYTES_PER_PIXEL;
-    super::decode(decoder, scratch)
+    let scratch = decoding::pixels(decoder.dimensions())? * SCRATCH_BYTES_PER_PIXEL;
+    decoding::decode(decoder, scratch)
 }
 
 pub fn write(writer: &mut Writer, picture: &Picture) -> Result<()> {
     let (width, height) = (picture.cols.try_into()?, picture.rows.try_into()?);
-    limits::check_room(super::pixels((width, height))? * SCRATCH_BYTES_PER_PIXEL)?;
+    limits::check_room(decoding::pixels((width, height))? * SCRATCH_BYTES_PER_PIXEL)?;
     let mut encoder = WebPEncoder::new_lossless(writer);
     if let Some(profile) = picture.icc_profile {
         encoder.set_icc_profile(profile.to_vec())?;

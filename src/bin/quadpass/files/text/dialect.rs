@@ -2,9 +2,9 @@
 
 use anyhow::{Result, bail};
 
-use super::ReadOptions;
 use super::cells::{self, Delimiter, shown};
 use super::number::{self, Decimal};
+use super::options::ReadOptions;
 
 /// How many rows of numbers decide the delimiter.
 const SAMPLE_ROWS: usize = 100;

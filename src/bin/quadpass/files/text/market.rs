@@ -7,7 +7,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::cells::{self, shown};
 use super::number::{self, Shortest};
-use super::{Data, limits};
+use crate::files::data::Data;
+use crate::files::limits;
 
 const BANNER: &str = "%MatrixMarket";
 

@@ -4,6 +4,7 @@ mod cells;
 mod dialect;
 mod market;
 mod number;
+mod options;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -13,32 +14,11 @@ use std::io::{Read, Write};
 use anyhow::Result;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{Data, Format, Notes, limits};
-use cells::Delimiter;
-use number::{Decimal, Shortest};
+use super::data::{Data, Notes};
+use super::format::Format;
+use number::Shortest;
 
-const HEADING: &str = "Reading tables of numbers";
-
-/// The flags that settle what a table of numbers leaves open.
-#[derive(Clone, Debug, Default, clap::Args)]
-#[command(about = None, long_about = None)]
-pub struct ReadOptions {
-    /// What separates cells: comma, semicolon, tab, space or another character [default: detected]
-    #[arg(long, help_heading = HEADING, value_name = "SEP", value_parser = Delimiter::parse)]
-    delimiter: Option<Delimiter>,
-
-    /// The decimal mark; the other one may then group thousands [default: detected]
-    #[arg(long, help_heading = HEADING, value_name = "MARK")]
-    decimal: Option<Decimal>,
-
-    /// How many rows at the top, empty ones included, are not numbers [default: detected]
-    #[arg(long, help_heading = HEADING, value_name = "N")]
-    header_rows: Option<usize>,
-
-    /// How many columns at the left are row labels, to be left out
-    #[arg(long, help_heading = HEADING, value_name = "N")]
-    label_columns: Option<usize>,
-}
+pub use options::ReadOptions;
 
 /// Whether a file that begins with `head` may be text.
 pub fn is_text(head: &[u8]) -> bool {

@@ -6,8 +6,11 @@
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::cells::{self, Delimiter, shown};
+use super::dialect;
 use super::number::{self, Decimal, Fault};
-use super::{Data, Notes, ReadOptions, dialect, limits};
+use super::options::ReadOptions;
+use crate::files::data::{Data, Notes};
+use crate::files::limits;
 
 pub fn read(text: &str, options: &ReadOptions, notes: &mut Notes) -> Result<Data> {
     let lines = cells::lines(text).skip(options.header_rows.unwrap_or(0));

@@ -3,8 +3,8 @@
 use clap::Parser;
 
 use super::super::testing::{decode, encode, refusal};
-use super::super::{Origin, Samples};
 use super::*;
+use crate::files::data::{Origin, Samples};
 
 #[derive(Parser)]
 struct Flags {

@@ -6,8 +6,9 @@ use anyhow::{Context, Result, ensure};
 use tiff::ColorType;
 use tiff::tags::{PhotometricInterpretation, Tag};
 
-use super::super::{Data, Depth, Samples, limits};
-use super::{Decoder, open, tag};
+use super::decoder::{Decoder, open, tag};
+use crate::files::data::{Data, Depth, Samples};
+use crate::files::limits;
 
 /// Returns the image's palette, if it has one, and a decoder that gives the indices as grey.
 ///
@@ -62,7 +63,7 @@ pub fn look_up(indices: &Data, palette: &[u16]) -> Result<Data> {
         (_, true) => (Depth::U8, 65280.0),
         _ => (Depth::U16, 65535.0),
     };
-    let mut rgb = limits::zero_samples(depth, 3 * pixels as u64)?;
+    let mut rgb = Samples::zeros(depth, 3 * pixels as u64)?;
     for pixel in 0..pixels {
         let index = (indices.samples.value(pixel) * (colors - 1) as f32).round() as usize;
         for (channel, levels) in palette.chunks_exact(colors).enumerate() {
@@ -77,7 +78,7 @@ pub fn look_up(indices: &Data, palette: &[u16]) -> Result<Data> {
 
 pub fn cmyk_to_rgb(inks: &Data) -> Result<Data> {
     let pixels = inks.rows * inks.cols;
-    let mut rgb = limits::zero_samples(inks.samples.depth(), 3 * pixels as u64)?;
+    let mut rgb = Samples::zeros(inks.samples.depth(), 3 * pixels as u64)?;
     for pixel in 0..pixels {
         let light = |ink| 1.0 - inks.samples.value(4 * pixel + ink);
         (0..3).for_each(|channel| rgb.set(3 * pixel + channel, light(channel) * light(3)));

@@ -7,11 +7,13 @@ use tiff::ColorType;
 use tiff::decoder::{BufferLayoutPreference, ChunkType, DecodingSampleType};
 use tiff::tags::Tag;
 
-use super::super::png::MAX_DEFLATE_RATIO;
-use super::super::{
-    Alpha, CMYK_NOTE, Data, FRAMES_NOTE, Input, Notes, Samples, finish, limits, pixels, set_alpha,
-};
-use super::{Decoder, color, open, tag};
+use super::color;
+use super::decoder::{Decoder, open, tag};
+use crate::files::data::{Alpha, Data, Notes, Samples};
+use crate::files::images::decoding::{CMYK_NOTE, FRAMES_NOTE, finish, pixels, set_alpha};
+use crate::files::images::png::MAX_DEFLATE_RATIO;
+use crate::files::input::Input;
+use crate::files::limits;
 
 const COMPRESSION_JPEG: u16 = 7;
 
@@ -228,7 +230,7 @@ fn unpack(decoder: &mut Decoder, bits: usize, cols: usize, count: u64) -> Result
 
 fn interleave(planes: &Samples, channels: usize) -> Result<Samples> {
     let pixels = planes.len() / channels;
-    let mut samples = limits::zero_samples(planes.depth(), planes.len() as u64)?;
+    let mut samples = Samples::zeros(planes.depth(), planes.len() as u64)?;
     for pixel in 0..pixels {
         for channel in 0..channels {
             samples.set(

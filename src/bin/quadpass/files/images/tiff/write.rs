@@ -7,7 +7,9 @@ use tiff::tags::{
     CompressionMethod, ExtraSamples, PhotometricInterpretation, ResolutionUnit, SampleFormat, Tag,
 };
 
-use super::super::{Depth, Picture, Writer};
+use crate::files::data::Depth;
+use crate::files::destination::Writer;
+use crate::files::images::picture::Picture;
 
 const STRIP_BYTES: usize = 1 << 20;
 /// Past this, 32-bit offsets might not reach the end of the file, and BigTIFF is written.
