@@ -80,7 +80,7 @@ impl Pass<'_> {
             outputs,
             writer: gl.new_writer(),
         };
-        run.all(&job.plan()?)?;
+        run.all(&Plan::new(&job)?)?;
         gl.check("running a pass")
     }
 }
