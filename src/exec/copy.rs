@@ -1,12 +1,13 @@
 //! Passes that only move elements about.
 
-use super::{Input, Pass, Shader};
+use super::pass::{Input, Pass, Shader, Step};
+use super::uniforms::Uniforms;
 use crate::border::Border;
 use crate::error::Result;
 use crate::geom::{Rect, Shape, X, Y};
 use crate::grid::Grid;
 use crate::layout::Layout;
-use crate::plan::Reach;
+use crate::plan::{Footprint, Reach};
 use crate::shader::{BuiltIn, Form, glsl};
 
 /// Copies quads, from any encoding to any other.
@@ -16,19 +17,25 @@ pub(crate) static COPY: BuiltIn = BuiltIn {
     inputs: &["src"],
     files: &[glsl!("ops/copy.glsl")],
 };
-/// Copies elements, from any layout to any other. It needs `TRANSPOSE` defined.
+
+/// Copies elements, from any layout to any other. `TRANSPOSE` must be defined, as 1 to swap the
+/// axes or as 0 to keep them.
 pub(crate) static MOVE: BuiltIn = BuiltIn {
     name: "move",
     form: Form::Element,
     inputs: &["src"],
     files: &[glsl!("ops/move.glsl")],
 };
+
+/// Writes the uniform `value` to every element.
 static FILL: BuiltIn = BuiltIn {
     name: "fill",
     form: Form::Element,
     inputs: &[],
     files: &[glsl!("ops/fill.glsl")],
 };
+
+/// Takes the range of columns in the uniform `columns` from `fresh`, and the rest from `old`.
 static SPLICE: BuiltIn = BuiltIn {
     name: "splice",
     form: Form::Element,
@@ -36,77 +43,86 @@ static SPLICE: BuiltIn = BuiltIn {
     files: &[glsl!("ops/splice.glsl")],
 };
 
-/// The footprint that lays `from` of an input under `to` of the output.
-fn aligning(from: [usize; 2], to: [usize; 2]) -> [Reach; 2] {
-    Reach::moved([X, Y].map(|axis| from[axis] as i64 - to[axis] as i64))
+/// The footprint by which element `to` of the output reads element `from` of an input.
+fn aligning(from: [usize; 2], to: [usize; 2]) -> Footprint {
+    let offset = [X, Y].map(|axis| from[axis] as i64 - to[axis] as i64);
+    Reach::moved(offset)
 }
 
 impl Grid {
-    /// Overwrites `region` with the rectangle of `src` whose corner is `from`. The region is bound
-    /// by the rule of [`Pass::region`].
+    /// Overwrites `region` with the rectangle of `src` whose corner is `from`.
+    ///
+    /// The region must start at the edge of a quad. If it ends within one, the rest of that quad is
+    /// overwritten too. [`paste`](Self::paste) has neither restriction.
     pub fn copy_from(&self, region: Rect, src: &Grid, from: [usize; 2]) -> Result<()> {
-        let shader = match src.layout().lanes == self.layout().lanes
-            && from[X].is_multiple_of(src.layout().per_quad())
-        {
-            true => Shader::portable(&self.context, &COPY),
-            false => Shader::portable(&self.context, &MOVE).define([("TRANSPOSE", 0)]),
+        // Whole quads can be copied only if each of the source's is one of the output's.
+        let same_lanes = src.layout().lanes == self.layout().lanes;
+        let starts_at_a_quad = from[X].is_multiple_of(src.layout().per_quad());
+        let shader = if same_lanes && starts_at_a_quad {
+            Shader::portable(&self.context, &COPY)
+        } else {
+            Shader::portable(&self.context, &MOVE).define([("TRANSPOSE", 0)])
         };
         let inputs = [Input::new(src, aligning(from, region.corner()))];
-        Pass {
+        let pass = Pass {
             region: Some(region),
             ..Pass::new(shader, &inputs)
-        }
-        .run(self)
+        };
+        pass.run(self)
     }
 
     /// A copy of `rect` in another layout.
     pub fn extract(&self, rect: Rect, layout: Layout) -> Result<Grid> {
         let copy = Grid::new(&self.context, Shape::from_xy(rect.size()), layout)?;
-        copy.copy_from(copy.rect(), self, rect.corner())
-            .map(|()| copy)
+        copy.copy_from(copy.rect(), self, rect.corner())?;
+        Ok(copy)
     }
 
     /// Overwrites the rectangle whose corner is `at` with all of `src`, and no more than that.
     pub fn paste(&self, at: [usize; 2], src: &Grid) -> Result<()> {
-        let rect = Rect::at(at, src.tiling.size);
-        let quads = self.whole_quads(rect);
-        if quads == rect {
-            return self.copy_from(rect, src, [0, 0]);
+        let pasted = Rect::at(at, src.tiling.size);
+        let widened = self.whole_quads(pasted);
+        if widened == pasted {
+            return self.copy_from(pasted, src, [0, 0]);
         }
-        // A texel is written whole, so its other lanes are carried through a second texture.
-        let spliced = Grid::new(&self.context, Shape::from_xy(quads.size()), self.layout())?;
-        let inputs = [
-            Input::new(self, aligning(quads.corner(), [0, 0])),
-            Input::new(src, aligning(quads.corner(), at)).bordered(Border::Clamp),
-        ];
-        Pass {
-            uniforms: &|step, uniforms| {
-                let left = (quads[X].start + step.piece[X].start) as i64;
-                let local =
-                    |column: usize| (column as i64 - left).clamp(0, step.piece[X].len() as i64);
-                uniforms.ints("columns", [rect[X].start, rect[X].end].map(local));
-            },
+
+        // A quad is written whole, so the old elements in those at the edges must be written again.
+        // A pass cannot read its own output, so old and new are first spliced in a second grid.
+        let spliced = Grid::new(&self.context, Shape::from_xy(widened.size()), self.layout())?;
+        let old = Input::new(self, aligning(widened.corner(), [0, 0]));
+        // The widened columns lie outside `src`. What is read there is not used.
+        let fresh = Input::new(src, aligning(widened.corner(), at)).bordered(Border::Clamp);
+        let inputs = [old, fresh];
+
+        // The shader counts columns from the left of its piece.
+        let set_columns = |step: &Step, uniforms: &Uniforms<'_>| {
+            let piece_left = (widened[X].start + step.piece[X].start) as i64;
+            let piece_width = step.piece[X].len() as i64;
+            let in_piece = |column: usize| (column as i64 - piece_left).clamp(0, piece_width);
+            let columns = [in_piece(pasted[X].start), in_piece(pasted[X].end)];
+            uniforms.ints("columns", columns);
+        };
+        let splice = Pass {
+            uniforms: &set_columns,
             ..Pass::new(Shader::portable(&self.context, &SPLICE), &inputs)
-        }
-        .run(&spliced)?;
-        self.copy_from(quads, &spliced, [0, 0])
+        };
+        splice.run(&spliced)?;
+        self.copy_from(widened, &spliced, [0, 0])
     }
 
     /// `rect`, grown to the edges of the quads that it touches.
     pub fn whole_quads(&self, rect: Rect) -> Rect {
-        Rect([
-            rect[X].aligned(self.layout().per_quad(), self.tiling.size[X]),
-            rect[Y],
-        ])
+        let columns = rect[X].aligned(self.layout().per_quad(), self.tiling.size[X]);
+        Rect([columns, rect[Y]])
     }
 
-    /// Sets every element to the first of `value`'s channels.
+    /// Sets every element to `value`, or to as many of its first numbers as there are channels.
     pub fn fill(&self, value: [f32; 4]) -> Result<()> {
         let shader = Shader::portable(&self.context, &FILL);
-        Pass {
-            uniforms: &|_, uniforms| uniforms.floats("value", 4, &value),
+        let pass = Pass {
+            uniforms: &|_, uniforms| uniforms.floats("value", value.len(), &value),
             ..Pass::new(shader, &[])
-        }
-        .run(self)
+        };
+        pass.run(self)
     }
 }

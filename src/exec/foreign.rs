@@ -1,11 +1,16 @@
-//! Copies between a grid and a host's texture, with one draw for each tile.
+//! Copies between a grid and a texture of the application's, with one draw for each tile.
 //!
-//! A host's texture has one element to a texel and is never tiled, so these need no plan. They are
-//! draws on either path: few formats can be stored to as images, and what a draw wrote is seen by
-//! the host's next command with no barrier.
+//! The application's texture has one element to a texel and is never tiled, so these need no plan.
+//! They are draws even where the context uses compute shaders, for two reasons. A compute shader
+//! can store to only a few formats. And the application's next command sees what a draw wrote, with
+//! no barrier.
+//!
+//! Each draw is flushed, so that a watchdog does not time those of a large array as one.
 
+use super::copy::MOVE;
 use super::launch::{Bound, Finish, Launch, Target};
-use super::{MOVE, Shader};
+use super::pass::Shader;
+use super::uniforms::Uniforms;
 use crate::error::Result;
 use crate::geom::Rect;
 use crate::gl::{Gl, Output, Texture};
@@ -13,6 +18,7 @@ use crate::grid::Grid;
 use crate::layout::{Format, Layout};
 use crate::shader::{Body, BuiltIn, Form, glsl};
 
+/// Writes each element to a texel of its own.
 static EXPORT: BuiltIn = BuiltIn {
     name: "export",
     form: Form::Element,
@@ -20,46 +26,61 @@ static EXPORT: BuiltIn = BuiltIn {
     files: &[glsl!("ops/export.glsl")],
 };
 
+/// The layout of the application's texture. Whatever its format, GL converts each texel from or to
+/// four floats.
+fn foreign_layout() -> Layout {
+    Layout::raw(Format::Rgba32F)
+}
+
+/// `body` as a fragment shader, even if the context uses compute shaders.
+fn fragment_shader(body: &'static BuiltIn) -> Shader {
+    Shader::generated(Body::BuiltIn(body), None)
+}
+
 impl Grid {
-    /// Overwrites the grid with a host's texture of its size.
+    /// Overwrites the grid with the application's texture, which is of the grid's size.
     pub fn import(&self, gl: &Gl<'_>, texture: &Texture) -> Result<()> {
-        let shader = Shader::generated(Body::BuiltIn(&MOVE), None)
-            .define([("TRANSPOSE", 0)])
-            .define(texture.is_rectangle().then_some(("QP_RECTANGLE", 1)));
-        for part in self.rect().cut_at_multiples(self.tiling.tile) {
-            let from = Bound {
-                shift: part.corner().map(|at| at as i64),
-                ..Bound::whole(texture, Layout::raw(Format::Rgba32F), self.tiling.size)
-            };
+        let mut shader = fragment_shader(&MOVE).define([("TRANSPOSE", 0)]);
+        if texture.is_rectangle() {
+            shader = shader.define([("QP_RECTANGLE", 1)]);
+        }
+        for tile_rect in self.rect().cut_at_multiples(self.tiling.tile) {
+            let (tile, _) = self.locate(tile_rect.corner());
+            let inputs = [Bound {
+                shift: tile_rect.corner().map(|at| at as i64),
+                ..Bound::whole(texture, foreign_layout(), self.tiling.size)
+            }];
             let target = Target {
                 output: Output {
-                    textures: &[self.locate(part.corner()).0],
+                    textures: &[tile],
                     writer: gl.new_writer(),
                 },
                 layout: self.layout(),
-                rect: Rect::whole(part.size()),
+                rect: Rect::whole(tile_rect.size()),
             };
-            Launch::new(&shader, &[from], Finish::NONE, target).run(&self.context, gl, |_| {})?;
+            let launch = Launch::new(&shader, &inputs, Finish::NONE, target);
+            launch.run(&self.context, gl, Uniforms::none)?;
             gl.flush();
         }
         gl.check("importing a texture")
     }
 
-    /// Overwrites a host's texture of the grid's size.
+    /// Overwrites the application's texture, which is of the grid's size.
     pub fn export(&self, gl: &Gl<'_>, texture: &Texture) -> Result<()> {
-        let shader =
-            Shader::generated(Body::BuiltIn(&EXPORT), None).define([("CHANNELS", self.channels())]);
-        for part in self.rect().cut_at_multiples(self.tiling.tile) {
-            let from = Bound::whole(self.locate(part.corner()).0, self.layout(), part.size());
+        let shader = fragment_shader(&EXPORT).define([("CHANNELS", self.channels())]);
+        for tile_rect in self.rect().cut_at_multiples(self.tiling.tile) {
+            let (tile, _) = self.locate(tile_rect.corner());
+            let inputs = [Bound::whole(tile, self.layout(), tile_rect.size())];
             let target = Target {
                 output: Output {
                     textures: &[texture],
                     writer: gl.new_writer(),
                 },
-                layout: Layout::raw(Format::Rgba32F),
-                rect: part,
+                layout: foreign_layout(),
+                rect: tile_rect,
             };
-            Launch::new(&shader, &[from], Finish::NONE, target).run(&self.context, gl, |_| {})?;
+            let launch = Launch::new(&shader, &inputs, Finish::NONE, target);
+            launch.run(&self.context, gl, Uniforms::none)?;
             gl.flush();
         }
         gl.check("exporting to a texture")

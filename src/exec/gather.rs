@@ -1,7 +1,12 @@
 //! Finds or makes the one texture through which a step reads an input.
+//!
+//! If all that the step reads lies in one tile, that tile is the texture. Otherwise it is
+//! *gathered*: copied from the tiles that hold it into a staging texture.
 
+use super::copy::COPY;
 use super::launch::{Bound, Finish, Launch, Target};
-use super::{COPY, Input, Shader};
+use super::pass::{Input, Shader};
+use super::uniforms::Uniforms;
 use crate::border::Edge;
 use crate::context::Pooled;
 use crate::error::Result;
@@ -12,6 +17,7 @@ use crate::layout::Layout;
 use crate::plan::{Reading, View};
 use crate::shader::InputSpec;
 
+/// The texture that holds what a step reads.
 enum Holder<'a> {
     Tile(&'a Texture),
     Staged(Pooled<Texture>),
@@ -26,7 +32,7 @@ pub(super) struct Prepared<'a> {
 }
 
 impl<'a> Prepared<'a> {
-    /// With `split_borders`, a step that reads only inside the input gets no border code.
+    /// Gathers the input if `reading` says that no one tile will do.
     pub fn new(
         gl: &Gl<'_>,
         input: &Input<'a>,
@@ -37,20 +43,8 @@ impl<'a> Prepared<'a> {
             Some(index) => Holder::Tile(input.grid.tile(index)),
             None => Holder::Staged(gather(gl, input.grid, reading.views)?),
         };
-        let edges = [X, Y].map(|axis| {
-            let reach = input.footprint[axis];
-            let in_step = reach.low == 0 && reach.high == 0 && reach.summed.is_none();
-            let needless =
-                reading.inside[axis] && (in_step || (split_borders && reading.inside[1 - axis]));
-            // An input that may be read anywhere may be read outside, too.
-            if needless && reach.follows.is_some() {
-                Edge::Inside
-            } else {
-                input.edges()[axis]
-            }
-        });
         let spec = InputSpec {
-            edges,
+            edges: edges_to_compile(input, &reading, split_borders),
             ..InputSpec::plain(input.grid.layout())
         };
         Ok(Self {
@@ -61,6 +55,7 @@ impl<'a> Prepared<'a> {
         })
     }
 
+    /// The memory that this input has taken from the pool.
     pub fn staged_bytes(&self) -> u64 {
         match &self.holder {
             Holder::Tile(_) => 0,
@@ -68,60 +63,81 @@ impl<'a> Prepared<'a> {
         }
     }
 
+    /// The input as a launch takes it.
     pub fn bound(&self) -> Bound<'_> {
-        let texture = match &self.holder {
+        let texture: &Texture = match &self.holder {
             Holder::Tile(texture) => texture,
-            Holder::Staged(texture) => &**texture,
+            Holder::Staged(texture) => texture,
         };
-        let Self {
-            reading,
-            spec,
-            fill,
-            ..
-        } = *self;
         Bound {
             texture,
-            spec,
-            size: reading.views.map(View::len),
-            shift: reading.shift,
-            fill,
+            spec: self.spec,
+            size: self.reading.views.map(View::len),
+            shift: self.reading.shift,
+            fill: self.fill,
         }
     }
 }
 
+/// The border modes to compile the input's reader for.
+///
+/// Along an axis where a step reads only inside its view, the border code could be left out. But
+/// each variant is one more program to compile, so that is done in just two cases:
+///
+/// - Each output reads a single position along that axis, as it does down the columns for a filter
+///   along the rows. Then the other steps stay inside too, as a rule, and share the variant.
+/// - The borders were split off, and this step is the interior: it stays inside along both axes.
+fn edges_to_compile(input: &Input<'_>, reading: &Reading, split_borders: bool) -> [Edge; 2] {
+    let is_interior = split_borders && reading.inside[X] && reading.inside[Y];
+    let mut edges = input.edges();
+    for axis in [X, Y] {
+        let reach = input.footprint[axis];
+        // An input that may be read anywhere may be read outside, too, whatever its footprint says.
+        let stays_inside = reading.inside[axis] && reach.follows.is_some();
+        let reads_one_position = reach.low == 0 && reach.high == 0 && reach.summed.is_none();
+        if stays_inside && (reads_one_position || is_interior) {
+            edges[axis] = Edge::Inside;
+        }
+    }
+    edges
+}
+
 /// Copies the texels of a view that spans several tiles into one texture, without decoding them.
 fn gather(gl: &Gl<'_>, grid: &Grid, views: [View; 2]) -> Result<Pooled<Texture>> {
-    let (context, layout) = (&grid.context, grid.layout());
-    let staging = context
-        .pool()
-        .texture(gl, texture_key(layout, views.map(View::len)))?;
-    let (raw, copy) = (
-        Layout::raw(staging.key.format),
-        Shader::portable(context, &COPY),
-    );
+    let context = &grid.context;
+    let layout = grid.layout();
+    let key = texture_key(layout, views.map(View::len));
+    let staging = context.pool().texture(gl, key)?;
+
+    // In this layout an element is a texel, so the copy's positions and sizes count texels.
+    let raw = Layout::raw(staging.key.format);
+    let copy = Shader::portable(context, &COPY);
+    // The copies do not overlap, so they share a writer and need no barrier between them.
     let output = Output {
         textures: &[&staging],
         writer: gl.new_writer(),
     };
 
-    for (rows, top) in views[Y].parts() {
-        for (columns, left) in views[X].parts() {
-            for part in Rect([columns, rows]).cut_at_multiples(grid.tiling.tile) {
-                let (tile, texels) = grid.texels(part);
-                let from = Bound {
+    // Each view has one range or two, and each rectangle that they make may span several tiles.
+    for (rows, rows_start_in_view) in views[Y].parts() {
+        for (columns, columns_start_in_view) in views[X].parts() {
+            for in_one_tile in Rect([columns, rows]).cut_at_multiples(grid.tiling.tile) {
+                let (tile, texels) = grid.texels(in_one_tile);
+                let inputs = [Bound {
                     shift: texels.corner().map(|at| at as i64),
                     ..Bound::whole(tile, raw, tile.key.texels)
-                };
-                let corner = [
-                    layout.texels(left + part[X].start - columns.start),
-                    top + part[Y].start - rows.start,
-                ];
+                }];
+
+                let left = columns_start_in_view + (in_one_tile[X].start - columns.start);
+                let top = rows_start_in_view + (in_one_tile[Y].start - rows.start);
                 let target = Target {
                     output,
                     layout: raw,
-                    rect: Rect::at(corner, texels.size()),
+                    rect: Rect::at([layout.texels(left), top], texels.size()),
                 };
-                Launch::new(&copy, &[from], Finish::NONE, target).run(context, gl, |_| {})?;
+
+                let launch = Launch::new(&copy, &inputs, Finish::NONE, target);
+                launch.run(context, gl, Uniforms::none)?;
             }
         }
     }

@@ -1,10 +1,14 @@
-//! One draw or dispatch.
+//! One launch: a draw or a dispatch.
+//!
+//! By now each input is one texture and so is each output. A launch finds the program for their
+//! layouts, tells it through uniforms where the piece lies in each, and runs it over the piece.
 
 use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::Shader;
+use super::pass::Shader;
+use super::uniforms::Uniforms;
 use crate::context::{Compiled, Context};
 use crate::error::Result;
 use crate::geom::{Rect, X, Y};
@@ -12,17 +16,23 @@ use crate::gl::{Gl, Numbers, Output, Texture};
 use crate::layout::Layout;
 use crate::shader::{InputSpec, Spec, Stage};
 
-/// Short enough not to be allocated, as a rule: a small step costs only microseconds.
-pub(crate) type Few<T> = SmallVec<[T; 4]>;
+/// Few passes have more inputs, or more outputs, than this.
+const USUAL_MOST: usize = 4;
+
+/// A list that stays off the heap while it is short. A small step takes only microseconds, so an
+/// allocation would show.
+pub(crate) type Few<T> = SmallVec<[T; USUAL_MOST]>;
 
 /// A texture, and how a shader is to read it.
 #[derive(Clone, Copy)]
 pub(crate) struct Bound<'a> {
     pub texture: &'a Texture,
     pub spec: InputSpec,
-    /// The size of the view in elements, and the element of it that the piece calls (0, 0).
+    /// The size of the view that the texture holds, in elements.
     pub size: [usize; 2],
+    /// The element of the view that the shader calls (0, 0).
     pub shift: [i64; 2],
+    /// What a read outside the view finds, if the border is constant.
     pub fill: f32,
 }
 
@@ -52,50 +62,32 @@ pub(crate) struct Target<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Finish<'a> {
     pub scale: f32,
+    /// What to add to the result, and its factor: the pass's base, or the slices so far.
     pub earlier: Option<(Bound<'a>, f32)>,
 }
 
 impl Finish<'_> {
+    /// Stores the result as it is.
     pub const NONE: Self = Self {
         scale: 1.0,
         earlier: None,
     };
 }
 
-/// Sets the uniforms that a body declares.
-pub(crate) struct Uniforms<'a> {
-    gl: &'a Gl<'a>,
-    compiled: &'a Compiled,
-}
-
-impl Uniforms<'_> {
-    pub fn set(&self, name: &str, numbers: Numbers<'_>) {
-        self.gl
-            .set_uniform(self.compiled.locate(self.gl, name), numbers);
-    }
-
-    /// Sets an `int` or an `ivec`.
-    pub fn ints<const N: usize>(&self, name: &str, values: [i64; N]) {
-        self.set(name, Numbers::Ints(N, &values.map(|value| value as i32)));
-    }
-
-    /// Sets a float or a vector of `width` floats, or an array of either.
-    pub fn floats(&self, name: &str, width: usize, values: &[f32]) {
-        self.set(name, Numbers::Floats(width, values));
-    }
-}
-
+/// All that one draw or dispatch needs.
 pub(crate) struct Launch<'a> {
     pub shader: &'a Shader,
+    /// Which of the body's outputs are written, one to each texture or layer of the target.
     pub outputs: Range<usize>,
     pub inputs: &'a [Bound<'a>],
     pub finish: Finish<'a>,
     pub target: Target<'a>,
-    /// The workgroups along z.
+    /// The number of workgroups along z. A draw ignores it.
     pub parts: usize,
 }
 
 impl<'a> Launch<'a> {
+    /// A launch that writes the body's first output, in one part.
     pub fn new(
         shader: &'a Shader,
         inputs: &'a [Bound<'a>],
@@ -112,86 +104,107 @@ impl<'a> Launch<'a> {
         }
     }
 
+    /// Draws or dispatches. `set_uniforms` sets the body's own uniforms, once its program is in
+    /// use.
     pub fn run(
         &self,
         context: &Context,
         gl: &Gl<'_>,
-        uniforms: impl FnOnce(&Uniforms<'_>),
+        set_uniforms: impl FnOnce(&Uniforms<'_>),
     ) -> Result<()> {
-        let Self {
-            shader,
-            finish,
-            target:
-                Target {
-                    output,
-                    layout,
-                    rect,
-                },
-            ..
-        } = *self;
-        let inputs = || {
-            self.inputs
-                .iter()
-                .chain(finish.earlier.as_ref().map(|(earlier, _)| earlier))
-        };
-        let spec = Spec {
-            scaled: finish.scale != 1.0,
-            accumulates: finish.earlier.is_some(),
-            ..shader.spec(
-                inputs().map(|input| input.spec).collect(),
-                self.outputs.clone(),
-                layout,
-            )
-        };
+        let spec = self.spec();
         let compiled = context.program(gl, &spec)?;
         gl.use_program(&compiled.program);
 
-        let piece = [
-            rect[X].start / layout.per_quad(),
-            rect[Y].start,
-            rect[X].len(),
-            rect[Y].len(),
-        ];
-        gl.set_uniform(compiled.piece, Numbers::Ints(4, &piece.map(|n| n as i32)));
-        let factors = [
-            finish.scale,
-            finish.earlier.map_or(0.0, |(_, factor)| factor),
-        ];
-        gl.set_uniform(compiled.factors, Numbers::Floats(2, &factors));
-        for (input, [view, fill]) in inputs().zip(&compiled.inputs) {
-            let numbers = [
-                input.shift[X],
-                input.shift[Y],
-                input.size[X] as i64,
-                input.size[Y] as i64,
-            ];
-            gl.set_uniform(*view, Numbers::Ints(4, &numbers.map(|n| n as i32)));
-            gl.set_uniform(*fill, Numbers::Floats(1, &[input.fill]));
-        }
-        uniforms(&Uniforms {
+        self.set_piece(gl, &compiled);
+        self.set_factors(gl, &compiled);
+        self.set_views(gl, &compiled);
+        set_uniforms(&Uniforms {
             gl,
             compiled: &compiled,
         });
 
-        let textures: Few<_> = inputs().map(|input| input.texture).collect();
-        let quads = [layout.quads(rect[X].len()), rect[Y].len()];
-        let blocks = [X, Y].map(|axis| quads[axis].div_ceil(shader.covers[axis]));
-        context.count_launch(shader.stage);
-        if shader.stage != Stage::Fragment {
-            gl.dispatch(&textures, output, [blocks[X], blocks[Y], self.parts]);
-            return Ok(());
+        let textures: Few<&Texture> = self.all_inputs().map(|input| input.texture).collect();
+        let output = self.target.output;
+        context.count_launch(self.shader.stage);
+        match self.shader.stage {
+            Stage::Compute(_) => {
+                let [across, down] = self.groups_of_quads();
+                gl.dispatch(&textures, output, [across, down, self.parts]);
+                Ok(())
+            }
+            Stage::Fragment => {
+                let viewport = self.viewport();
+                let viewport_size = viewport.size().map(|len| len as f32);
+                gl.set_uniform(compiled.viewport, Numbers::Floats(2, &viewport_size));
+                gl.draw(&textures, output, viewport)
+            }
         }
-        let viewport = match shader.is_layered() {
-            true => Rect::whole(blocks),
-            false => Rect::at(
-                [layout.texels(rect[X].start), rect[Y].start],
-                [layout.texels(rect[X].len()), rect[Y].len()],
-            ),
+    }
+
+    /// All that the program reads, in its order: the body's inputs, then the earlier result if any.
+    fn all_inputs(&self) -> impl Iterator<Item = &Bound<'a>> {
+        let earlier = self.finish.earlier.as_ref().map(|(bound, _factor)| bound);
+        self.inputs.iter().chain(earlier)
+    }
+
+    /// What the program is generated from.
+    fn spec(&self) -> Spec {
+        let inputs = self.all_inputs().map(|input| input.spec).collect();
+        let outputs = self.outputs.clone();
+        Spec {
+            scaled: self.finish.scale != 1.0,
+            accumulates: self.finish.earlier.is_some(),
+            ..self.shader.spec(inputs, outputs, self.target.layout)
+        }
+    }
+
+    /// Tells the program where to write: the piece's corner in quads, and its size in elements.
+    fn set_piece(&self, gl: &Gl<'_>, compiled: &Compiled) {
+        let [left, top] = self.target.rect.corner();
+        let [width, height] = self.target.rect.size();
+        let first_quad = left / self.target.layout.per_quad();
+        let piece = [first_quad, top, width, height].map(|number| number as i32);
+        gl.set_uniform(compiled.piece, Numbers::Ints(piece.len(), &piece));
+    }
+
+    /// Tells the program what to multiply its result by, and the earlier one.
+    fn set_factors(&self, gl: &Gl<'_>, compiled: &Compiled) {
+        let earlier_factor = match self.finish.earlier {
+            Some((_, factor)) => factor,
+            None => 0.0,
         };
-        gl.set_uniform(
-            compiled.viewport,
-            Numbers::Floats(2, &viewport.size().map(|n| n as f32)),
-        );
-        gl.draw(&textures, output, viewport)
+        let factors = [self.finish.scale, earlier_factor];
+        gl.set_uniform(compiled.factors, Numbers::Floats(factors.len(), &factors));
+    }
+
+    /// Tells each input's reader where the piece lies in its view, and where the view ends.
+    fn set_views(&self, gl: &Gl<'_>, compiled: &Compiled) {
+        for (input, &[view_uniform, fill_uniform]) in self.all_inputs().zip(&compiled.inputs) {
+            let [shift_x, shift_y] = input.shift.map(|shift| shift as i32);
+            let [width, height] = input.size.map(|len| len as i32);
+            let view = [shift_x, shift_y, width, height];
+            gl.set_uniform(view_uniform, Numbers::Ints(view.len(), &view));
+            gl.set_uniform(fill_uniform, Numbers::Floats(1, &[input.fill]));
+        }
+    }
+
+    /// How many workgroups, or bundles, it takes to cover the piece along each axis.
+    fn groups_of_quads(&self) -> [usize; 2] {
+        let [width, height] = self.target.rect.size();
+        let quads = [self.target.layout.quads(width), height];
+        [X, Y].map(|axis| quads[axis].div_ceil(self.shader.covers[axis]))
+    }
+
+    /// The texels that a draw covers.
+    fn viewport(&self) -> Rect {
+        if self.shader.is_layered() {
+            // Layers are always a scratch texture, with one texel for each bundle of the piece.
+            return Rect::whole(self.groups_of_quads());
+        }
+        let layout = self.target.layout;
+        let [left, top] = self.target.rect.corner();
+        let [width, height] = self.target.rect.size();
+        Rect::at([layout.texels(left), top], [layout.texels(width), height])
     }
 }

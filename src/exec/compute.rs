@@ -1,0 +1,155 @@
+//! Computes one step: launches the pass's shader and, if it needs one, its joiner.
+//!
+//! Most shaders write their result where it belongs. Two kinds cannot. They write it to a scratch
+//! texture in an arrangement of their own, and a second shader, the *joiner*, makes the result out
+//! of that:
+//!
+//! - A fragment may compute a *bundle* of several quads, to share what they read. But it can write
+//!   only one texel of each render target. So each quad of the bundle goes to a different *layer*
+//!   of an array texture, and the joiner interleaves the layers.
+//! - A small output has too few workgroups to keep a GPU busy. So the terms of the slice may be
+//!   shared out in *parts*, each summed by workgroups of its own. Their results lie one below
+//!   another, and the joiner adds them.
+//!
+//! Nothing here knows of plans, tiles or grids. The inputs and the target can be any textures.
+
+use super::copy::COPY;
+use super::launch::{Bound, Finish, Launch, Target};
+use super::pass::{Parts, Pass, Shader, Step};
+use super::scratch::write_scratch;
+use super::uniforms::Uniforms;
+use crate::context::Context;
+use crate::error::Result;
+use crate::geom::{X, Y};
+use crate::gl::{Gl, TextureKey};
+use crate::grid::texture_key;
+use crate::layout::{Encoding, Layout};
+
+impl Pass<'_> {
+    /// Computes `step` from `inputs`, applies `finish`, and writes the result to `target`, whose
+    /// rectangle is the size of the step's piece.
+    ///
+    /// Of the pass it uses only `shader`, `uniforms`, `parts` and `first_output`.
+    pub(super) fn compute(
+        &self,
+        context: &Context,
+        gl: &Gl<'_>,
+        step: &Step,
+        inputs: &[Bound<'_>],
+        finish: Finish<'_>,
+        target: Target<'_>,
+    ) -> Result<()> {
+        let computation = Computation {
+            context,
+            gl,
+            shader: &self.shader,
+            set_uniforms: &|uniforms| (self.uniforms)(step, uniforms),
+            inputs,
+            finish,
+            target,
+        };
+        if let Some(parts) = &self.parts {
+            computation.in_parts(parts)
+        } else if self.shader.is_layered() {
+            computation.in_layers()
+        } else {
+            computation.directly(self.first_output)
+        }
+    }
+
+    /// The scratch bytes that [`compute`](Self::compute) takes for each element of a piece.
+    pub(super) fn unjoined_bytes_per_element(&self, target: Layout) -> usize {
+        let element_bytes = unjoined_layout(target).element_bytes();
+        if let Some(parts) = &self.parts {
+            parts.count * element_bytes
+        } else if self.shader.is_layered() {
+            element_bytes
+        } else {
+            0
+        }
+    }
+}
+
+/// The layout of a result that waits for its joiner: the target's lanes, in plain floats.
+fn unjoined_layout(target: Layout) -> Layout {
+    Layout {
+        encoding: Encoding::F32,
+        ..target
+    }
+}
+
+/// What the three ways to compute a step have in common.
+struct Computation<'a> {
+    context: &'a Context,
+    gl: &'a Gl<'a>,
+    shader: &'a Shader,
+    set_uniforms: &'a dyn Fn(&Uniforms<'_>),
+    inputs: &'a [Bound<'a>],
+    /// Applied by whichever shader writes the target: the joiner, if there is one.
+    finish: Finish<'a>,
+    target: Target<'a>,
+}
+
+impl Computation<'_> {
+    /// One launch, which writes one of the body's outputs to each texture of the target.
+    fn directly(&self, first_output: usize) -> Result<()> {
+        let output_count = self.target.output.textures.len();
+        let launch = Launch {
+            outputs: first_output..first_output + output_count,
+            ..Launch::new(self.shader, self.inputs, self.finish, self.target)
+        };
+        launch.run(self.context, self.gl, self.set_uniforms)
+    }
+
+    /// One launch that writes each part's sum, and one that adds them.
+    fn in_parts(&self, parts: &Parts) -> Result<()> {
+        let size = self.target.rect.size();
+        let layout = unjoined_layout(self.target.layout);
+        let stacked_size = [size[X], size[Y] * parts.count];
+        let key = texture_key(layout, stacked_size);
+
+        let stacked = write_scratch(self.context, self.gl, key, layout, size, |scratch| {
+            let launch = Launch {
+                parts: parts.count,
+                ..Launch::new(self.shader, self.inputs, Finish::NONE, scratch)
+            };
+            launch.run(self.context, self.gl, self.set_uniforms)
+        })?;
+
+        let unjoined = [Bound::whole(&stacked, layout, stacked_size)];
+        let join = Launch::new(&parts.adder, &unjoined, self.finish, self.target);
+        join.run(self.context, self.gl, |uniforms| {
+            uniforms.ints("count", [parts.count as i64]);
+        })
+    }
+
+    /// One launch that writes each quad of a bundle to its own layer, and one that interleaves
+    /// them.
+    fn in_layers(&self) -> Result<()> {
+        let size = self.target.rect.size();
+        let layout = unjoined_layout(self.target.layout);
+        let bundle = self.shader.covers;
+        // A layer has one texel for each bundle, where a plain texture has one for each quad.
+        let plain = texture_key(layout, size);
+        let key = TextureKey {
+            texels: [X, Y].map(|axis| plain.texels[axis].div_ceil(bundle[axis])),
+            layers: bundle[X] * bundle[Y],
+            ..plain
+        };
+
+        let layers = write_scratch(self.context, self.gl, key, layout, size, |scratch| {
+            let launch = Launch {
+                outputs: 0..key.layers,
+                ..Launch::new(self.shader, self.inputs, Finish::NONE, scratch)
+            };
+            launch.run(self.context, self.gl, self.set_uniforms)
+        })?;
+
+        // A reader that is told the bundle's size finds each quad's layer, so a copy is enough.
+        let mut unjoined = [Bound::whole(&layers, layout, size)];
+        unjoined[0].spec.layers = bundle;
+        let copy = Shader::portable(self.context, &COPY);
+        let join = Launch::new(&copy, &unjoined, self.finish, self.target);
+        join.run(self.context, self.gl, Uniforms::none)
+    }
+}
