@@ -108,7 +108,7 @@ pub(super) fn blur(trial: &mut Trial<'_>) -> Result<Outcome> {
     let alphas = [None, Some(Alpha::Straight), Some(Alpha::Premultiplied)];
     let alpha = trial.pick(
         "alpha",
-        if channels % 2 == 0 {
+        if channels.is_multiple_of(2) {
             &alphas
         } else {
             &alphas[..1]
