@@ -46,7 +46,7 @@ mod tiling;
 mod view;
 
 pub(crate) use job::Job;
-pub(crate) use reach::{Footprint, Need, Reach};
+pub(crate) use reach::{Footprint, Reach};
 pub(crate) use source::{Reading, Source};
 pub(crate) use tiling::Tiling;
 pub(crate) use view::View;

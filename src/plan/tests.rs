@@ -2,6 +2,7 @@ use std::ops::Range;
 
 use proptest::prelude::*;
 
+use super::reach::Need;
 use super::*;
 use crate::border::Edge;
 use crate::geom::{Span, X, Y};
