@@ -18,6 +18,10 @@ use crate::plan::{Reading, View};
 use crate::shader::InputSpec;
 
 /// The texture that holds what a step reads.
+#[allow(
+    clippy::large_enum_variant,
+    reason = "a box would cost an allocation for each gather"
+)]
 enum Holder<'a> {
     Tile(&'a Texture),
     Staged(Pooled<Texture>),
