@@ -11,7 +11,7 @@ use quadpass::{Context, ErrorKind, Kernel, Stream, Summary};
 use crate::clipping::{self, Levels};
 use crate::files::{Data, Depth, Output, UsageError, WriteOptions};
 use crate::globals::Globals;
-use crate::kernels::{Job, KernelArgs, Runner, Source, StepCounter, fed_back, zeros};
+use crate::kernels::{Job, KernelArgs, Runner, Source, download, fed_back, zeros};
 use crate::progress;
 
 const STEPS_PER_REPORT: u64 = 16;
@@ -143,8 +143,9 @@ impl Work<'_> {
                 *result = output.blank(result, result.channels)?;
             }
         }
-        let summaries =
-            progress::of_ops(self.globals, &self.gpu, || self.stream(job, &mut results))?;
+        let summaries = progress::of_ops(self.globals, &self.gpu, || {
+            self.stream(job, 0, &mut results)
+        })?;
         for (index, (result, summary)) in results.iter().zip(&summaries).enumerate() {
             self.write(index, None, result)?;
             let (depth, output) = (result.samples.depth(), &self.outputs[index]);
@@ -181,7 +182,7 @@ impl Work<'_> {
             }
             for number in self.saves(step, steps) {
                 for (index, &channels) in self.kernel.output_channels().iter().enumerate() {
-                    let result = runner.result(index).download(job.origin(index, channels))?;
+                    let result = download(runner.result(index), job.origin(index, channels))?;
                     bar.suspend(|| self.write(index, number, &result))?;
                 }
             }
@@ -192,11 +193,10 @@ impl Work<'_> {
     fn simulate_on_host(&self, mut job: Job, steps: u64, fed_back: usize) -> Result<()> {
         self.globals
             .note("the state does not fit in GPU memory, so each step is streamed through it");
-        let mut counter = StepCounter::new(&self.gpu)?;
         let bar = progress::of_steps(self.globals, steps);
         for step in 1..=steps {
             let mut results = self.blank_results(&job)?;
-            counter.step(|| self.stream(&job, &mut results).map(drop))?;
+            self.stream(&job, step - 1, &mut results)?;
             bar.set_position(step);
             for number in self.saves(step, steps) {
                 for (index, result) in results.iter().enumerate() {
@@ -220,8 +220,8 @@ impl Work<'_> {
             .collect()
     }
 
-    fn stream(&self, job: &Job, results: &mut [Data]) -> Result<Vec<Summary>> {
-        let mut call = job.declarations.call(&self.kernel);
+    fn stream(&self, job: &Job, step_index: u64, results: &mut [Data]) -> Result<Vec<Summary>> {
+        let mut call = job.declarations.call(&self.kernel).step_index(step_index);
         for (name, data) in job.declarations.names().zip(&job.inputs) {
             call = call.bind_host(name, data.view()?);
         }

@@ -8,7 +8,7 @@ use clap::Args;
 use quadpass::limits::{MAX_ELEMENTS, MAX_SIDE, MAX_WINDOW_RADIUS};
 use quadpass::{Access, Shape};
 
-use super::field::zeros;
+use super::results::zeros;
 use super::{Declarations, Declared, Job, TYPES, UniformFlag, shape_of};
 use crate::border::BorderArgs;
 use crate::files::{self, Data, Depth, Origin, ReadOptions, UsageError};

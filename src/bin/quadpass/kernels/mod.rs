@@ -1,17 +1,16 @@
 //! A user's kernel as the command line describes it, for `run`, `check` and `view`.
 
-mod field;
 mod flags;
+mod results;
 mod runner;
 mod source;
 mod uniform;
 
-pub(crate) use field::each;
-pub use field::{Field, zeros};
 #[cfg(feature = "viewer")]
 pub use flags::InputFlag;
 pub use flags::KernelArgs;
-pub use runner::{Runner, StepCounter, fed_back};
+pub use results::{download, zeros};
+pub use runner::{Runner, fed_back};
 pub use source::Source;
 
 use anyhow::{Result, ensure};

@@ -1,27 +1,9 @@
 //! Steps a kernel whose arrays stay on the GPU.
 
 use anyhow::{Result, ensure};
-use quadpass::{Array2, Context, Kernel, PingPong};
+use quadpass::{AnyArray, Context, DynArray, Kernel};
 
-use super::{Declarations, Field, Job, TYPES, each, shape_of, size_text};
-
-/// Gives kernels their `step_index`. The state itself is swapped elsewhere, since a [`PingPong`]
-/// must know its fields' types when the program is compiled.
-pub struct StepCounter(PingPong<Array2<f32>>);
-
-impl StepCounter {
-    pub fn new(gpu: &Context) -> quadpass::Result<Self> {
-        PingPong::new(gpu.zeros((1, 1))?).map(Self)
-    }
-
-    pub fn step<E>(&mut self, step: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
-        self.0.step(|_, _| step())
-    }
-
-    pub fn steps(&self) -> u64 {
-        self.0.steps()
-    }
-}
+use super::{Declarations, Job, TYPES, shape_of, size_text};
 
 impl Declarations {
     /// Checks that each output has the type of the input that it is to replace.
@@ -57,10 +39,10 @@ pub fn fed_back(job: &Job, kernel: &Kernel) -> Result<usize> {
 
 /// A kernel's inputs and outputs on the GPU. A step allocates and reads back nothing.
 pub struct Runner {
-    inputs: Vec<Field>,
-    outputs: Vec<Field>,
+    inputs: Vec<DynArray>,
+    outputs: Vec<DynArray>,
     fed_back: usize,
-    counter: StepCounter,
+    steps: u64,
 }
 
 impl Runner {
@@ -71,34 +53,34 @@ impl Runner {
         kernel: &Kernel,
         fed_back: usize,
     ) -> quadpass::Result<Self> {
-        let inputs = job.inputs.iter().map(|data| Field::upload(gpu, data));
+        let inputs = job
+            .inputs
+            .iter()
+            .map(|data| DynArray::upload(gpu, data.view()?));
         let outputs = (kernel.output_channels().iter())
-            .map(|&channels| Field::zeros(gpu, job.shape, channels));
+            .map(|&channels| DynArray::zeros(gpu, job.shape, channels));
         Ok(Self {
             inputs: inputs.collect::<Result<_, _>>()?,
             outputs: outputs.collect::<Result<_, _>>()?,
             fed_back,
-            counter: StepCounter::new(gpu)?,
+            steps: 0,
         })
     }
 
     pub fn step(&mut self, declarations: &Declarations, kernel: &Kernel) -> quadpass::Result<()> {
-        let call = (declarations.names().zip(&self.inputs))
-            .fold(declarations.call(kernel), |call, (name, input)| {
-                call.bind(name, input.any())
-            });
-        let mut outputs: Vec<_> = self.outputs.iter_mut().map(Field::any_mut).collect();
-        self.counter.step(|| call.run_into_all(&mut outputs))?;
-        if self.steps() == 1 {
+        let mut call = declarations.call(kernel).step_index(self.steps);
+        for (name, input) in declarations.names().zip(&self.inputs) {
+            call = call.bind(name, input);
+        }
+        let outputs = self.outputs.iter_mut();
+        let mut outputs: Vec<_> = outputs.map(|output| output as &mut dyn AnyArray).collect();
+        call.run_into_all(&mut outputs)?;
+        self.steps += 1;
+        if self.steps == 1 {
             // An 8-bit input is no place for floats. Replacing it now means that a state too large
             // for the GPU fails in the first step.
-            for (input, output) in self
-                .inputs
-                .iter_mut()
-                .zip(&self.outputs)
-                .take(self.fed_back)
-            {
-                *input = each!(output, array => array.try_clone()?.into());
+            for index in 0..self.fed_back {
+                self.inputs[index] = self.outputs[index].try_clone()?;
             }
         }
         self.inputs[..self.fed_back].swap_with_slice(&mut self.outputs[..self.fed_back]);
@@ -106,7 +88,7 @@ impl Runner {
     }
 
     /// An output of the last step. Before the first, it is the input in its place, or zeros.
-    pub fn result(&self, index: usize) -> &Field {
+    pub fn result(&self, index: usize) -> &DynArray {
         match index < self.fed_back {
             true => &self.inputs[index],
             false => &self.outputs[index],
@@ -114,6 +96,6 @@ impl Runner {
     }
 
     pub fn steps(&self) -> u64 {
-        self.counter.steps()
+        self.steps
     }
 }

@@ -10,8 +10,8 @@ use winit::keyboard::{Key, NamedKey};
 use winit::window::WindowId;
 
 use super::save::Saver;
-use super::scene::Subject;
 use super::shade::Look;
+use super::subject::Subject;
 use super::viewer::Viewer;
 use super::window;
 use crate::globals::Globals;

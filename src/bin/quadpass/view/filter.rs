@@ -1,11 +1,10 @@
 //! An image under a built-in op.
 
 use anyhow::Result;
-use quadpass::{BlurOptions, Border, Context, SobelOptions, Timing, ops};
+use quadpass::{BlurOptions, Border, Context, DynArray, SobelOptions, Timing};
 
 use super::scene::{Layer, Scene, natural_range};
 use crate::files::{Alpha, Data, Origin};
-use crate::kernels::{Field, each};
 
 /// What the keys step through.
 const SIGMAS: [f64; 16] = [
@@ -20,14 +19,14 @@ enum Op {
 }
 
 pub struct Filter {
-    source: Field,
+    source: DynArray,
     origin: Origin,
     alpha: Option<Alpha>,
     range: [f32; 2],
     op: Op,
     sigma: f64,
     border: Border,
-    result: Option<Field>,
+    result: Option<DynArray>,
     stale: bool,
     problem: Option<String>,
 }
@@ -35,7 +34,7 @@ pub struct Filter {
 impl Filter {
     pub fn new(gpu: &Context, data: Data, sigma: f64, border: Border) -> Result<Self> {
         Ok(Self {
-            source: Field::upload(gpu, &data)?,
+            source: DynArray::upload(gpu, data.view()?)?,
             alpha: data.alpha(),
             range: natural_range(&data),
             origin: data.origin,
@@ -58,8 +57,8 @@ impl Filter {
         self.result = None;
         let timer = gpu.start_timer()?;
         self.result = match self.op {
-            Op::Blur => Some(each!(&self.source, src => ops::blur(src, &blur)?.into())),
-            Op::Sobel => Some(each!(&self.source, src => ops::sobel(src, &sobel)?.into())),
+            Op::Blur => Some(self.source.blur(&blur)?),
+            Op::Sobel => Some(self.source.sobel(&sobel)?),
             Op::Original => None,
         };
         timer.stop()
@@ -108,7 +107,7 @@ impl Scene for Filter {
 
     fn before(&self) -> Layer<'_> {
         Layer {
-            field: &self.source,
+            array: &self.source,
             origin: self.origin.clone(),
             range: self.range,
         }
@@ -117,7 +116,7 @@ impl Scene for Filter {
     fn after(&self) -> Layer<'_> {
         let [low, high] = self.range;
         Layer {
-            field: self.result.as_ref().unwrap_or(&self.source),
+            array: self.result.as_ref().unwrap_or(&self.source),
             range: match self.op {
                 Op::Sobel => [0.0, high - low],
                 Op::Blur | Op::Original => self.range,

@@ -1,12 +1,12 @@
 //! A kernel that is reloaded when its file is saved, and may be stepped as a simulation.
 
 use anyhow::Result;
-use quadpass::{Border, Context, Kernel, Timing};
+use quadpass::{Border, Context, DynArray, Kernel, Timing};
 
 use super::scene::{Layer, Scene, natural_range};
 use super::watch::Watch;
 use crate::files::Origin;
-use crate::kernels::{Field, Job, Runner, Source, fed_back, shape_of};
+use crate::kernels::{Job, Runner, Source, fed_back, shape_of};
 
 const MAX_STEPS_PER_FRAME: u64 = 1024;
 
@@ -64,7 +64,7 @@ pub struct Live {
     watch: Option<Watch>,
     pace: Option<Pace>,
     /// The first input if it has the output's shape, else zeros.
-    start: (Field, Origin),
+    start: (DynArray, Origin),
     ranges: Vec<[f32; 2]>,
     loaded: Option<Loaded>,
     output: usize,
@@ -80,9 +80,9 @@ impl Live {
         let job = plan.job;
         let start = match job.inputs.first() {
             Some(data) if shape_of(data) == job.shape => {
-                (Field::upload(gpu, data)?, data.origin.clone())
+                (DynArray::upload(gpu, data.view()?)?, data.origin.clone())
             }
-            _ => (Field::zeros(gpu, job.shape, 1)?, job.origin(0, 1)),
+            _ => (DynArray::zeros(gpu, job.shape, 1)?, job.origin(0, 1)),
         };
         Ok(Self {
             ranges: job.inputs.iter().map(natural_range).collect(),
@@ -230,7 +230,7 @@ impl Scene for Live {
 
     fn before(&self) -> Layer<'_> {
         Layer {
-            field: &self.start.0,
+            array: &self.start.0,
             origin: self.start.1.clone(),
             range: self.range(0),
         }
@@ -240,10 +240,10 @@ impl Scene for Live {
         let Some(loaded) = &self.loaded else {
             return self.before();
         };
-        let field = loaded.runner.result(self.output);
+        let array = loaded.runner.result(self.output);
         Layer {
-            field,
-            origin: self.job.origin(self.output, field.any().channels()),
+            array,
+            origin: self.job.origin(self.output, array.channels()),
             range: self.range(self.output),
         }
     }

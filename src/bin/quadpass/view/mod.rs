@@ -13,6 +13,7 @@ mod save;
 mod scene;
 mod shade;
 mod status;
+mod subject;
 mod text;
 mod viewer;
 mod watch;
@@ -30,8 +31,8 @@ use crate::kernels::{Declarations, InputFlag, Job, KernelArgs, Source, zeros};
 use crate::number;
 use live::{Pace, Plan};
 use save::Saver;
-use scene::Subject;
 use shade::Look;
+use subject::Subject;
 use watch::Watch;
 
 const EXAMPLES: &str = "\

@@ -7,6 +7,7 @@ use quadpass::Array2;
 
 use super::scene::Layer;
 use crate::files::{Data, Depth, Format, Origin, Output, Samples, UsageError, WriteOptions};
+use crate::kernels::download;
 
 pub struct Saver {
     path: Option<PathBuf>,
@@ -36,7 +37,7 @@ impl Saver {
         };
         let path =
             (self.path.clone()).unwrap_or_else(|| unused(self.options.format.unwrap_or(fitting)));
-        write(path, &self.options, &layer.field.download(layer.origin)?)
+        write(path, &self.options, &download(layer.array, layer.origin)?)
     }
 
     /// Writes colours to a new PNG file, and returns a sentence about it.

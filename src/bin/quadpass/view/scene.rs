@@ -1,39 +1,12 @@
 //! What the viewer asks of the thing that it shows.
 
-use anyhow::Result;
-use quadpass::{Border, Context, Timing};
+use quadpass::{Border, Context, DynArray, Timing};
 
-use super::filter::Filter;
-use super::live::{Live, Plan};
 use crate::files::{Data, Origin};
-use crate::kernels::Field;
-
-/// What to show, before there is a context to show it with.
-pub enum Subject {
-    Image {
-        data: Data,
-        sigma: f64,
-        border: Border,
-    },
-    Kernel(Box<Plan>),
-}
-
-impl Subject {
-    pub fn stage(self, gpu: &Context) -> Result<Box<dyn Scene>> {
-        Ok(match self {
-            Self::Image {
-                data,
-                sigma,
-                border,
-            } => Box::new(Filter::new(gpu, data, sigma, border)?),
-            Self::Kernel(plan) => Box::new(Live::new(gpu, *plan)?),
-        })
-    }
-}
 
 /// An array, with what is needed to draw or save it.
 pub struct Layer<'a> {
-    pub field: &'a Field,
+    pub array: &'a DynArray,
     pub origin: Origin,
     /// The values to show as black and white, unless the user has said.
     pub range: [f32; 2],
@@ -42,7 +15,7 @@ pub struct Layer<'a> {
 impl Layer<'_> {
     /// The width and the height.
     pub fn size(&self) -> [usize; 2] {
-        let shape = self.field.any().shape();
+        let shape = self.array.shape();
         [shape.cols, shape.rows]
     }
 }

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use quadpass::{Access, Array2, Context, Input, Interpolation, Kernel, Shape, ops};
+use quadpass::{Access, Array2, Context, Input, Interpolation, Kernel, Shape};
 
 use super::scene::Layer;
 use crate::files::{Alpha, Origin};
-use crate::kernels::{Field, each};
 
 /// The user's choices of how values look.
 pub struct Look {
@@ -36,7 +35,7 @@ impl Look {
 
     /// The channel to show alone, if the layer has it.
     pub fn channel(&self, layer: &Layer<'_>) -> Option<usize> {
-        (self.channel).filter(|&channel| channel < layer.field.any().channels())
+        (self.channel).filter(|&channel| channel < layer.array.channels())
     }
 }
 
@@ -54,20 +53,21 @@ impl Shader {
         [cols, rows]: [Range<usize>; 2],
         size: [usize; 2],
     ) -> quadpass::Result<Array2<[f32; 4]>> {
-        let (mut field, cropped, shrunk): (_, Field, Field);
-        field = layer.field;
+        let (cropped, shrunk);
+        let mut array = layer.array;
         let seen = Shape::new(rows.len(), cols.len());
-        if seen != field.any().shape() {
-            cropped = each!(field, array => array.crop((rows, cols))?.into());
-            field = &cropped;
+        if seen != array.shape() {
+            cropped = array.crop((rows, cols))?;
+            array = &cropped;
         }
         let shape = Shape::new(seen.rows.min(size[1]), seen.cols.min(size[0]));
         if shape != seen {
-            shrunk = each!(field, array => ops::resize(array, shape, Interpolation::Area)?.into());
-            field = &shrunk;
+            shrunk = array.resize(shape, Interpolation::Area)?;
+            array = &shrunk;
         }
 
-        let (channels, channel) = (field.any().channels(), look.channel(layer));
+        let channels = array.channels();
+        let channel = look.channel(layer);
         let (is_array, alpha) = match &layer.origin {
             Origin::Image(info) => (false, info.alpha),
             Origin::Array { .. } => (true, None),
@@ -77,7 +77,7 @@ impl Shader {
             empty => empty.insert(build(gpu, channels)?),
         };
         let single = channels == 1 || channel.is_some();
-        (kernel.bind("src", field.any()))
+        (kernel.bind("src", array))
             .set("range", look.range(layer))
             .set("channel", channel.map_or(-1, |channel| channel as i32))
             .set("last_channel", channels as i32 - 1)

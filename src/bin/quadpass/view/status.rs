@@ -1,11 +1,11 @@
 //! The words in the window and its title.
 
-use quadpass::{Array2, Border, Clock, Context, Element, Timing};
+use quadpass::{Border, Clock, Context, Timing};
 
 use super::scene::{Layer, Scene};
 use super::shade::Look;
 use super::text::{Colour, Panel};
-use crate::kernels::{each, size_text};
+use crate::kernels::size_text;
 use crate::number::brief;
 
 const BAR: Colour = [18, 19, 22];
@@ -87,7 +87,7 @@ pub fn work(scene: &dyn Scene, border: Border, gpu: &Context, timing: Option<Tim
 
 /// How it is shown.
 pub fn view(layer: &Layer<'_>, look: &Look, zoom: f64) -> String {
-    let size = size_text(layer.field.any().shape());
+    let size = size_text(layer.array.shape());
     let [low, high] = look.range(layer).map(|end| brief(end.into()));
     let channel = look.channel(layer).map(|c| format!("channel {c}, "));
     let (channel, zoom) = (channel.unwrap_or_default(), brief(zoom * 100.0));
@@ -96,12 +96,7 @@ pub fn view(layer: &Layer<'_>, look: &Look, zoom: f64) -> String {
 
 /// Reads one element back.
 pub fn value(layer: &Layer<'_>, [x, y]: [usize; 2]) -> anyhow::Result<String> {
-    fn read<T: Element>(array: &Array2<T>, x: usize, y: usize) -> quadpass::Result<Vec<f32>> {
-        let mut element = [T::zeroed()];
-        array.read_region_into((y..y + 1, x..x + 1), &mut element)?;
-        Ok(bytemuck::cast_slice(&element).to_vec())
-    }
-    let values = each!(layer.field, array => read(array, x, y))?;
+    let values = layer.array.crop((y..y + 1, x..x + 1))?.to_vec()?;
     let values: Vec<_> = values.iter().map(|value| format!("{value:?}")).collect();
     Ok(format!("({x}, {y}) = {}", values.join(", ")))
 }

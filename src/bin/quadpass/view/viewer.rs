@@ -9,9 +9,10 @@ use quadpass::{Border, ExecutionPath, Timing};
 use super::camera::{Camera, Rect};
 use super::gl::{Picture, Screen};
 use super::save::Saver;
-use super::scene::{Layer, Scene, Subject};
+use super::scene::{Layer, Scene};
 use super::shade::{Look, Shader};
 use super::status::{self, Status};
+use super::subject::Subject;
 use super::text::{Colour, Panel};
 use crate::globals::Globals;
 
@@ -102,7 +103,7 @@ impl<'a> Viewer<'a> {
             ',' => self.look.gain = (self.look.gain - 1).max(-40),
             'c' => {
                 let next = self.look.channel.map_or(0, |channel| channel + 1);
-                let channels = self.scene.after().field.any().channels();
+                let channels = self.scene.after().array.channels();
                 self.look.channel = (channels > 1 && next < channels).then_some(next);
             }
             'm' => self.look.swapped = !self.look.swapped,
