@@ -59,7 +59,10 @@ mod tests {
     fn the_nearest_filter_comes_back() {
         let gpu = crate::Context::new().unwrap();
         let array = gpu.upload((1, 1), &[[0_u8; 4]]).unwrap();
-        let (gl, texture) = (gpu.enter().unwrap(), array.inner.grid().unwrap().tile([0, 0]));
+        let (gl, texture) = (
+            gpu.enter().unwrap(),
+            array.inner.grid().unwrap().tile([0, 0]),
+        );
         // SAFETY: the gate is held, and setting the filter leaves the texture bound.
         let ask = |name| unsafe { gl.raw().get_tex_parameter_i32(glow::TEXTURE_2D, name) as u32 };
         let filters = || [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER].map(ask);

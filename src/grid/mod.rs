@@ -145,3 +145,28 @@ impl fmt::Debug for Grid {
         write!(f, "{}x{}", self.shape(), self.channels())
     }
 }
+
+#[cfg(all(test, feature = "headless"))]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[test]
+    fn a_remembered_grid_is_made_again_only_once_it_is_freed() {
+        let gpu = Context::builder().max_texture_size(64).build().unwrap();
+        let outline = Outline::floats(&gpu, [100, 1], 4);
+        let made = Cell::new(0);
+        let get = |number| {
+            let make = || {
+                made.set(made.get() + 1);
+                outline.allocate()
+            };
+            Grid::remembered(("test", [number; 5]), outline, make).unwrap();
+            made.get()
+        };
+        assert_eq!([get(1), get(1), get(2), get(1)], [1, 1, 2, 2]);
+        gpu.trim().unwrap();
+        assert_eq!(get(1), 3);
+    }
+}

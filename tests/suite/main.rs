@@ -6,6 +6,7 @@
 mod conversions;
 #[cfg(target_os = "linux")]
 mod driver;
+mod dynamic;
 #[cfg(target_os = "linux")]
 mod embedding;
 mod kernels;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use quadpass::{
     Access, BlurMethod, BlurOptions, Border, Context, ErrorKind, HostView, HostViewMut, Input,
-    Kernel, MatmulOptions, SobelOptions, Stream, Summary, ops,
+    Interpolation, Kernel, MatmulOptions, SobelOptions, Stream, Summary, ops,
 };
 
 use crate::support::{Image, assert_refused, everywhere_with, on_both_paths};
@@ -26,15 +26,20 @@ fn streamed(
     image: &Image,
     op: impl FnOnce(HostView<'_>, HostViewMut<'_>) -> quadpass::Result<Summary>,
 ) -> Image {
-    let (shape, input) = ((image.rows, image.cols), image.floats());
-    let mut output = vec![f32::NAN; input.len()];
-    let src = HostView::interleaved(shape, image.channels, &input).unwrap();
-    op(
-        src,
-        HostViewMut::interleaved(shape, image.channels, &mut output).unwrap(),
-    )
-    .unwrap();
-    Image::from_floats(image.rows, image.cols, &output)
+    streamed_to(image, (image.rows, image.cols), op)
+}
+
+fn streamed_to(
+    image: &Image,
+    (rows, cols): (usize, usize),
+    op: impl FnOnce(HostView<'_>, HostViewMut<'_>) -> quadpass::Result<Summary>,
+) -> Image {
+    let input = image.floats();
+    let mut output = vec![f32::NAN; rows * cols * image.channels];
+    let src = HostView::interleaved((image.rows, image.cols), image.channels, &input).unwrap();
+    let dst = HostViewMut::interleaved((rows, cols), image.channels, &mut output).unwrap();
+    op(src, dst).unwrap();
+    Image::from_floats(rows, cols, &output)
 }
 
 #[test]
@@ -58,6 +63,175 @@ fn filters_stream_without_seams() {
             .assert_near(&edges, 1e-5, border);
         });
     }
+}
+
+#[test]
+fn correlations_stream_without_seams() {
+    let image = Image::random(210, 333, 1, 9);
+    // Lopsided, and with a gain, which the second pass's constant border must share.
+    let (across, down) = ([0.5, 0.25, 0.0, 0.0, 0.0], [1.0, -0.5]);
+    let weights = [across.map(|w| w * down[0]), across.map(|w| w * down[1])].concat();
+    let tap = |(i, &weight): (i64, &f32)| (i / 5 - 1, i % 5 - 2, f64::from(weight));
+    let taps: Vec<_> = (0..).zip(&weights).map(tap).collect();
+    for border in [Border::Wrap, Border::Constant(0.75)] {
+        let wanted = image.correlate(&taps, border);
+        under_budget(|gpu| {
+            let stream = Stream::new(gpu);
+            streamed(&image, |src, dst| {
+                stream.correlate(src, dst, (2, 5), &weights, border)
+            })
+            .assert_near(&wanted, 1e-5, border);
+            streamed(&image, |src, dst| {
+                stream.correlate_separable(src, dst, &across, &down, border)
+            })
+            .assert_near(&wanted, 1e-5, border);
+        });
+    }
+}
+
+#[test]
+fn a_resize_streams_at_any_ratio() {
+    use Interpolation::{Area, Linear, Nearest};
+    let image = Image::random(310, 333, 1, 10);
+    // The last output reads all of the input, so the axes must take turns.
+    for (rows, cols, how) in [
+        (457, 401, Linear),
+        (97, 703, Nearest),
+        (101, 50, Area),
+        (1, 1, Area),
+    ] {
+        let wanted = image.resize(rows, cols, how);
+        under_budget(|gpu| {
+            let resize =
+                |src: HostView<'_>, dst: HostViewMut<'_>| Stream::new(gpu).resize(src, dst, how);
+            streamed_to(&image, (rows, cols), resize).assert_near(&wanted, 1e-5, how);
+        });
+    }
+}
+
+#[test]
+fn a_transpose_streams() {
+    for (rows, cols, channels) in [(310, 333, 1), (3, 9001, 3)] {
+        let image = Image::random(rows, cols, channels, 11);
+        under_budget(|gpu| {
+            streamed_to(&image, (cols, rows), |src, dst| {
+                Stream::new(gpu).transpose(src, dst)
+            })
+            .assert_near(&image.transposed(), 0.0, "turned");
+        });
+    }
+}
+
+#[test]
+fn reductions_stream() {
+    let (shape, count) = ((310, 333), 310 * 333);
+    // The first channel counts up, and the second would overflow in any block.
+    let mut pairs: Vec<_> = (0..count).map(|i| [i as f32, 3e38]).collect();
+    under_budget(|gpu| {
+        let (stream, view) = (Stream::new(gpu), HostView::new(shape, &pairs).unwrap());
+        let last = (count - 1) as f32;
+        assert_eq!(stream.min(view).unwrap(), [0.0, 3e38]);
+        assert_eq!(stream.max(view).unwrap(), [last, 3e38]);
+        let (sum, mean) = (stream.sum(view).unwrap(), stream.mean(view).unwrap());
+        let ratios = [
+            sum[0] / (last / 2.0 * count as f32),
+            mean[0] / (last / 2.0),
+            mean[1] / 3e38,
+        ];
+        assert!(
+            ratios.iter().all(|ratio| (ratio - 1.0).abs() < 1e-5),
+            "{ratios:?}"
+        );
+        assert_eq!(sum[1], f32::INFINITY);
+    });
+    pairs[50_000][0] = f32::NAN;
+    under_budget(|gpu| {
+        let least = Stream::new(gpu)
+            .min(HostView::new(shape, &pairs).unwrap())
+            .unwrap();
+        assert!(least[0].is_nan() && least[1] == 3e38, "{least:?}");
+    });
+}
+
+/// A stream leaves room only for what an op declares, so too little would run out of memory at some
+/// budget. These are close enough together to find it.
+#[test]
+fn no_op_holds_more_than_it_declares() {
+    struct Streamed(fastrand::Rng);
+    impl quadpass::catalog::Answers for Streamed {
+        fn choose(&mut self, name: &str, count: usize) -> usize {
+            match name {
+                "form" => count - 1,
+                // The longest blur does not fit the smallest of these budgets.
+                "kind" => [0, 2, 6][self.0.usize(..3)],
+                "channels" | "input" | "border" => 0,
+                _ => self.0.usize(..count),
+            }
+        }
+
+        fn side(&mut self, _: usize) -> usize {
+            self.0.usize(120..200)
+        }
+    }
+    let mut answers = Streamed(fastrand::Rng::with_seed(1));
+    for budget in (96..224).step_by(16) {
+        let gpu = Context::builder()
+            .memory_budget(budget << 10)
+            .build()
+            .unwrap();
+        // A transfer has no streamed form.
+        for row in quadpass::catalog::TABLE
+            .iter()
+            .filter(|row| row.name != "transfer")
+        {
+            let (outcome, settings) = row.run(&gpu, &mut answers);
+            assert!(
+                outcome.is_ok(),
+                "{budget} KiB, {settings}: {:?}",
+                outcome.err()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_range_takes_one_reading_of_each_block() {
+    let image = Image::random(200, 300, 1, 12);
+    on_both_paths(&Context::new().unwrap(), |gpu| {
+        let launches = |measure| {
+            let count = || gpu.stats().draws + gpu.stats().dispatches;
+            let stream = Stream::new(gpu).measure_range(measure);
+            let run = || {
+                streamed(&image, |src, dst| {
+                    stream.sobel(src, dst, &SobelOptions::default())
+                })
+            };
+            run();
+            let before = count();
+            run();
+            count() - before
+        };
+        assert_eq!(launches(true), launches(false) + 1);
+    });
+}
+
+#[test]
+fn a_kept_resize_table_is_never_the_wrong_one() {
+    let gpu = Context::new().unwrap();
+    let ramp = gpu.upload((1, 2), &[0.0_f32, 4.0]).unwrap();
+    let resized = |how| ops::resize(&ramp, (1, 4), how).unwrap().to_vec().unwrap();
+    let mut allocations = Vec::new();
+    for _ in 0..3 {
+        // Tables of one size, between which an array of that size is used too.
+        assert_eq!(resized(Interpolation::Linear), [0.0, 1.0, 3.0, 4.0]);
+        gpu.zeros::<[f32; 4]>((1, 4)).unwrap();
+        assert_eq!(resized(Interpolation::Nearest), [0.0, 0.0, 4.0, 4.0]);
+        allocations.push(gpu.stats().allocations);
+    }
+    assert_eq!(allocations[1], allocations[2]);
+    drop(ramp);
+    gpu.trim().unwrap();
+    assert_eq!(gpu.stats().bytes_held, 0);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use quadpass::{Context, ErrorKind, Profile, Result, ops};
 
 use super::hooks::{Fault, state};
 use super::shim::Shim;
-use super::tour::{TOUR, sample, transfers};
+use super::tour::{sample, tour, transfers};
 use crate::support::on_both_paths;
 
 /// One for each way of allocating, compiling and reading back.
@@ -63,7 +63,7 @@ fn in_every_op(fault: Fault) {
         let shim = Shim::new(profile);
         let gpu = shim.open().unwrap();
         on_both_paths(&gpu, |gpu| {
-            for (name, step) in TOUR {
+            for (name, step) in &tour() {
                 let wanted = step(gpu).unwrap();
                 let objects = leftovers(&shim, gpu);
                 for skip in 0.. {
@@ -140,7 +140,7 @@ fn every_program_fails_to_compile_and_then_to_link() {
         let (gpu, witness) = (shim.open().unwrap(), shim.open().unwrap());
         on_both_paths(&gpu, |gpu| {
             witness.set_path(gpu.path()).unwrap();
-            for (name, step) in TOUR {
+            for (name, step) in &tour() {
                 // A program that is built is kept, so letting one more through reaches the next.
                 loop {
                     let outcomes = [Fault::Compile, Fault::Link].map(|fault| {
@@ -155,8 +155,7 @@ fn every_program_fails_to_compile_and_then_to_link() {
                         );
                         struck
                     });
-                    // That step builds its kernel anew each time.
-                    if outcomes == [None; 2] || *name == "kernel" {
+                    if outcomes == [None; 2] {
                         break;
                     }
                     drop(Fault::Link.during(1, || step(gpu)));
@@ -236,7 +235,7 @@ fn a_context_is_lost_at_any_call_without_an_error_flag() {
 fn no_op_gives_a_result_from_a_lost_context() {
     let shim = Shim::new(Profile::Gl43);
     for fault in [Fault::Lost, Fault::LostSilently] {
-        for (name, step) in TOUR {
+        for (name, step) in &tour() {
             state(|state| state.struck = None);
             let gpu = shim.open().unwrap();
             // With its programs and textures at hand, an op has the fewest chances to notice.

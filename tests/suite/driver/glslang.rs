@@ -5,6 +5,7 @@
 
 use std::process::Command;
 
+use quadpass::catalog::TABLE;
 use quadpass::{
     Access, Alpha, Array2, BlurMethod, BlurOptions, Context, Element, HostView, HostViewMut, Input,
     Interpolation, Kernel, MatmulOptions, Profile, Result, SobelOptions, SobelOutput, Stream, ops,
@@ -12,8 +13,12 @@ use quadpass::{
 
 use super::hooks::state;
 use super::shim::Shim;
-use super::tour::{TOUR, sample};
+use super::tour::{sample, tour};
 use crate::support::{BORDERS, on_both_paths};
+
+/// How many of an op's settings leave their usual values at once. The functions below add the
+/// larger combinations that are known to reach other shaders.
+const UNUSUAL_SETTINGS: usize = 2;
 
 fn filters<T: Element>(src: &Array2<T>) -> Result<()> {
     use SobelOutput::{Direction, Dx, Dy, Magnitude};
@@ -174,10 +179,15 @@ fn every_shader_is_valid(profile: Profile, version: &str) {
     let tiled = (shim.adopt(Context::builder().profile(profile).max_texture_size(64))).unwrap();
     state(|state| state.dry = true);
     on_both_paths(&whole, |gpu| {
-        for (name, step) in TOUR {
+        for (name, step) in &tour() {
             let outcome = step(gpu);
             shim.assert_no_complaints(name);
             outcome.unwrap();
+        }
+        for row in TABLE {
+            row.each_variant(gpu, UNUSUAL_SETTINGS, |outcome, settings| {
+                assert!(outcome.is_ok(), "{settings}: {:?}", outcome.err());
+            });
         }
         products(gpu).unwrap();
         (1..=4).for_each(|n| crate::with_channels!(n, with_elements(gpu, 30)).unwrap());

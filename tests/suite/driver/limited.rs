@@ -5,7 +5,7 @@ use quadpass::{Context, ErrorKind, Profile, Storage};
 use super::hooks::state;
 use super::shim::{Absent, Shim};
 use super::spec::*;
-use super::tour::{TOUR, sample};
+use super::tour::{sample, tour};
 use crate::support::{Image, on_both_paths};
 
 /// Checks each op against the CPU, and the tour against an unrestricted context.
@@ -14,7 +14,7 @@ fn everything_works(shim: &Shim, gpu: &Context) {
     on_both_paths(gpu, |gpu| {
         let results = gpu.self_test();
         assert!(results.passed(), "{results:#?}");
-        for (name, step) in TOUR {
+        for (name, step) in &tour() {
             let [got, wanted] = [gpu, &plain]
                 .map(|gpu| step(gpu).unwrap())
                 .map(|values| Image::from_floats(1, values.len(), &values));
@@ -198,7 +198,9 @@ fn the_least_that_es_20_promises_is_enough() {
         Image::download(&product).assert_product(&image, &other);
 
         // The real driver has more, so it would not have refused a shader that takes too many.
-        TOUR.iter().for_each(|(_, step)| drop(step(&gpu).unwrap()));
+        tour()
+            .iter()
+            .for_each(|(_, step)| drop(step(&gpu).unwrap()));
         for (kind, name) in state(|state| state.objects.clone()) {
             let rows = if kind == "program" {
                 uniform_rows(&shim, name)

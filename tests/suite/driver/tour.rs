@@ -1,36 +1,53 @@
 //! A little of everything that reaches GL, as steps that return their results.
 
+use quadpass::catalog::{Answers, Row, TABLE};
 use quadpass::{
-    Access, Alpha, Array2, BlurMethod, BlurOptions, Border, Context, Element, HostView,
-    HostViewMut, Interpolation, Kernel, MatmulOptions, PingPong, Result, SobelOptions, Stream, ops,
+    Access, Alpha, Array2, BlurMethod, BlurOptions, Context, Element, Kernel, MatmulOptions,
+    PingPong, Result, ops,
 };
 
 use crate::support::Image;
 
-pub type Step = fn(&Context) -> Result<Vec<f32>>;
+pub type Step = Box<dyn Fn(&Context) -> Result<Vec<f32>>>;
 
-pub const TOUR: &[(&str, Step)] = &[
-    ("transfers", transfers),
-    ("regions", regions),
-    ("blur", |gpu| {
-        ops::blur(&sample(gpu, 13, 21)?, &BlurOptions::sigma(1.0))?.to_vec()
-    }),
-    ("picture", picture),
-    ("sobel", |gpu| {
-        ops::sobel(&sample(gpu, 13, 21)?, &SobelOptions::default())?.to_vec()
-    }),
-    ("correlate", |gpu| {
-        let weights = [0.1, 0.2, 0.3, 0.4];
-        ops::correlate(&sample(gpu, 13, 21)?, (2, 2), &weights, Border::Wrap)?.to_vec()
-    }),
-    ("matmul", matmul),
-    ("resize", |gpu| {
-        ops::resize(&sample(gpu, 13, 21)?, (7, 30), Interpolation::Linear)?.to_vec()
-    }),
-    ("sum", |gpu| Ok(vec![ops::sum(&sample(gpu, 13, 21)?)?])),
-    ("kernel", kernel),
-    ("stream", stream),
-];
+/// Each op of the table, on the GPU and streamed, and what reaches GL in other ways.
+pub fn tour() -> Vec<(String, Step)> {
+    let mut steps: Vec<(String, Step)> = vec![
+        ("transfers".into(), Box::new(transfers)),
+        ("regions".into(), Box::new(regions)),
+        ("picture".into(), Box::new(picture)),
+        ("transposed product".into(), Box::new(matmul)),
+        ("kernel of two outputs".into(), Box::new(kernel)),
+    ];
+    for row in TABLE {
+        for (form, streamed) in [("resident", false), ("streamed", true)] {
+            let step = move |gpu: &Context| op(gpu, row, Plain { streamed });
+            steps.push((format!("{} {form}", row.name), Box::new(step)));
+        }
+    }
+    steps
+}
+
+/// The usual settings.
+struct Plain {
+    streamed: bool,
+}
+
+impl Answers for Plain {
+    fn choose(&mut self, name: &str, count: usize) -> usize {
+        // The streamed form is the last.
+        if self.streamed && name == "form" {
+            count - 1
+        } else {
+            0
+        }
+    }
+}
+
+fn op(gpu: &Context, row: &Row, mut answers: Plain) -> Result<Vec<f32>> {
+    let got = row.run(gpu, &mut answers).0?.got;
+    Ok(got.values.iter().map(|&value| value as f32).collect())
+}
 
 pub fn sample<T: Element>(gpu: &Context, rows: usize, cols: usize) -> Result<Array2<T>> {
     let floats = Image::random(rows, cols, T::CHANNELS, 1)
@@ -92,14 +109,4 @@ fn kernel(gpu: &Context) -> Result<Vec<f32>> {
     }
     let (u, v) = state.current();
     Ok([u.to_vec()?, v.to_vec()?].concat())
-}
-
-fn stream(gpu: &Context) -> Result<Vec<f32>> {
-    let (input, mut output) = (Image::random(13, 21, 1, 1).floats(), vec![0.0; 13 * 21]);
-    Stream::new(gpu).blur(
-        HostView::new((13, 21), &input)?,
-        HostViewMut::new((13, 21), &mut output)?,
-        &BlurOptions::sigma(1.0),
-    )?;
-    Ok(output)
 }

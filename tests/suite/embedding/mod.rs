@@ -16,6 +16,7 @@ macro_rules! call {
 mod canvas;
 mod hostile;
 mod lifetime;
+mod scopes;
 mod snapshot;
 mod state;
 mod textures;

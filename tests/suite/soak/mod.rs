@@ -5,6 +5,7 @@
 mod growth;
 mod orders;
 mod random;
+mod table;
 
 use quadpass::{Access, Context, Kernel};
 
