@@ -44,6 +44,7 @@ mod host;
 mod caps;
 mod plan;
 mod shader;
+mod syntax;
 mod tuning;
 
 #[cfg(feature = "headless")]

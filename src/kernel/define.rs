@@ -8,11 +8,11 @@ use crate::caps::Caps;
 use crate::error::{Result, ensure};
 use crate::geom::{X, Y};
 use crate::limits::{MAX_KERNEL_OUTPUTS, MAX_KERNEL_SOURCE};
-use crate::shader::code::Code;
-use crate::shader::scan;
-use crate::shader::token;
 use crate::shader::user::{Role, UserBody, UserInput};
-use crate::shader::{rewrite, rules, words};
+use crate::syntax::code::Code;
+use crate::syntax::scan;
+use crate::syntax::token;
+use crate::syntax::{rewrite, rules, words};
 
 /// A loop's turns cannot be known, so the work of a kernel that has one is guessed with this many.
 const GUESSED_TURNS: u64 = 256;

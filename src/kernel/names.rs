@@ -6,7 +6,7 @@ use super::{Input, KernelBuilder};
 use crate::error::{Result, ensure};
 use crate::geom::{X, Y};
 use crate::limits::{MAX_KERNEL_INPUTS, MAX_UNIFORM_ARRAY, MAX_WINDOW_RADIUS};
-use crate::shader::words;
+use crate::syntax::words;
 
 /// What follows an input's name in those of its readers. The last needs a sampler.
 pub(super) const SUFFIXES: [&str; 4] = ["", "_at", "_size", "_sample"];

@@ -3,8 +3,8 @@
 use super::KernelBuilder;
 use crate::caps::Caps;
 use crate::error::{Result, ensure};
-use crate::shader::code::Code;
-use crate::shader::strict;
+use crate::syntax::code::Code;
+use crate::syntax::strict;
 
 impl KernelBuilder {
     pub(super) fn ensure_strict(&self, code: &Code<'_>, caps: &Caps) -> Result<()> {

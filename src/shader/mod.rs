@@ -6,18 +6,9 @@
 //!
 //! This module only builds strings, so its tests need no GL context.
 
-pub(crate) mod code;
-pub(crate) mod integer;
 mod log;
-mod preprocess;
-pub(crate) mod rewrite;
-pub(crate) mod rules;
-pub(crate) mod scan;
 mod spec;
-pub(crate) mod strict;
-pub(crate) mod token;
 pub(crate) mod user;
-pub(crate) mod words;
 
 use std::fmt::Write;
 use std::ops::Range;

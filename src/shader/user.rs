@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use super::scan::FLOAT_TYPES;
 use super::{Form, InputSpec, Spec, Stage, define, define_each, glsl, input_prefix, put};
 use crate::caps::Dialect;
 use crate::geom::{X, Y};
 use crate::layout::{Encoding, Layout};
+use crate::syntax::scan::FLOAT_TYPES;
 
 /// Reads no further away than this come from a window that `main` loads into registers.
 const MAX_PRELOADED: usize = 2;

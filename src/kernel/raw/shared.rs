@@ -7,8 +7,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::shader::code::Code;
-use crate::shader::{integer, words};
+use crate::syntax::code::Code;
+use crate::syntax::{integer, words};
 
 /// A `float`, an `int`, a `uint` and a `bool` each take 32 bits.
 const BYTES_PER_COMPONENT: u64 = 4;

@@ -264,7 +264,7 @@ impl<'a> Checker<'a> {
 
 #[cfg(test)]
 mod tests {
-    use crate::shader::rules;
+    use crate::syntax::rules;
 
     fn check(body: &str) -> crate::Result<()> {
         let text = format!(

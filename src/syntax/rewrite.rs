@@ -1,10 +1,8 @@
 //! Writes a user's tokens out again for the driver, each on the line that it came from.
 
 use std::collections::HashMap;
-use std::fmt::Write;
 
 use super::code::Code;
-use super::put;
 use super::token::is_word;
 use super::words;
 use crate::error::Result;
@@ -63,7 +61,7 @@ pub(crate) fn resets(code: &Code<'_>) -> Result<String> {
                 let value: Vec<_> = (at + 1..code.find(at + 1, &[",", ";", "="]))
                     .map(|at| code.text(at))
                     .collect();
-                put!(resets, "    {} = {};", code.text(name), value.join(" "));
+                resets += &format!("    {} = {};\n", code.text(name), value.join(" "));
                 initialised = true;
             }
             end @ ("," | ";") => {
@@ -72,7 +70,7 @@ pub(crate) fn resets(code: &Code<'_>) -> Result<String> {
                     && is_word(code.before(at))
                     && code.text(start + 1) != "["
                 {
-                    put!(resets, "    {} = {kind}(0);", code.before(at));
+                    resets += &format!("    {} = {kind}(0);\n", code.before(at));
                 }
                 (start, initialised) = (if end == ";" { at + 1 } else { start }, false);
             }
@@ -85,7 +83,7 @@ pub(crate) fn resets(code: &Code<'_>) -> Result<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::shader::rules;
+    use crate::syntax::rules;
 
     #[test]
     fn tokens_keep_their_lines_and_stay_apart() {

@@ -108,7 +108,7 @@ pub(crate) fn reads<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::shader::token::tokens;
+    use crate::syntax::token::tokens;
 
     #[test]
     fn signatures() {

@@ -108,7 +108,7 @@ fn apply(operator: &str, a: i64, b: i64) -> Value {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::shader::token::tokens;
+    use crate::syntax::token::tokens;
 
     #[test]
     fn follows_the_rules_of_c() {
