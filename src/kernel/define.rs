@@ -10,8 +10,9 @@ use crate::geom::{X, Y};
 use crate::limits::{MAX_KERNEL_OUTPUTS, MAX_KERNEL_SOURCE};
 use crate::shader::user::{Role, UserBody, UserInput};
 use crate::syntax::code::Code;
+use crate::syntax::comments;
+use crate::syntax::rules::Language;
 use crate::syntax::scan;
-use crate::syntax::token;
 use crate::syntax::{rewrite, rules, words};
 
 /// A loop's turns cannot be known, so the work of a kernel that has one is guessed with this many.
@@ -52,7 +53,7 @@ impl KernelBuilder {
 
     fn define_raw(&self, compute: &RawCompute, caps: Option<&Caps>) -> Result<Raw> {
         let text = clean(&self.name, &self.source)?;
-        let code = rules::read(&self.name, &text, true)?;
+        let code = rules::read(&self.name, &text, Language::Raw)?;
         ensure!(
             code.mentions("main").next().is_some(),
             Compile,
@@ -87,7 +88,7 @@ impl KernelBuilder {
 
     fn define_portable(&self, name: &str, source: &str, caps: Option<&Caps>) -> Result<Definition> {
         let text = clean(name, source)?;
-        let code = rules::read(name, &text, false)?;
+        let code = rules::read(name, &text, Language::Portable)?;
         let signature = scan::signature(name, &code.tokens)?;
         ensure!(
             signature.outputs.len() <= MAX_KERNEL_OUTPUTS,
@@ -189,14 +190,17 @@ impl KernelBuilder {
                     format_args!("{name}_sample needs {name} to be declared with a sampler"),
                 ));
             }
-            let reach = |reach: [usize; 2], (_, at): (usize, Option<[i32; 2]>)| {
-                at.map(|at| [X, Y].map(|axis| reach[axis].max(at[axis].unsigned_abs() as usize)))
+            let reach = |reach: [usize; 2], read: scan::Read| {
+                read.offsets
+                    .map(|at| [X, Y].map(|axis| reach[axis].max(at[axis].unsigned_abs() as usize)))
             };
             Ok(UserInput {
                 name: name.clone(),
                 channels: input.channels,
                 radius: input.radius(),
-                literal_reach: scan::reads(name, &code.tokens).try_fold([0, 0], reach),
+                literal_reach: scan::reads(name, &code.tokens)
+                    .into_iter()
+                    .try_fold([0, 0], reach),
                 sampling: input.sampler.map(|sampler| sampler.sampling(caps)),
             })
         };
@@ -225,7 +229,7 @@ fn clean(name: &str, source: &str) -> Result<String> {
         LimitExceeded,
         "{name} is longer than the limit of {MAX_KERNEL_SOURCE} bytes"
     );
-    token::clean(name, source)
+    comments::remove(name, source)
 }
 
 /// Where a function of this name is first called, unless the code defines one.
@@ -245,7 +249,7 @@ fn check_reads(code: &Code<'_>, name: &str, input: &Input) -> Result<()> {
         );
         return Err(code.mistake(at, message));
     }
-    for (line, offsets) in scan::reads(name, &code.tokens) {
+    for scan::Read { line, offsets } in scan::reads(name, &code.tokens) {
         let [dx, dy] = offsets.unwrap_or_default();
         ensure!(
             dx.abs().max(dy.abs()) as usize <= radius,

@@ -14,7 +14,7 @@ pub(super) const SUFFIXES: [&str; 4] = ["", "_at", "_size", "_sample"];
 impl KernelBuilder {
     pub(super) fn check_declarations(&self) -> Result<()> {
         let kernel = &self.name;
-        let mut taken: HashSet<String> = words::OURS.map(String::from).into();
+        let mut taken: HashSet<String> = words::ours().map(String::from).collect();
         if let Some(raw) = &self.raw {
             taken.insert("store".into());
             ensure!(

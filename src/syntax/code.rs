@@ -1,109 +1,151 @@
 //! A user's tokens with their brackets paired, which is all the structure that our checks need.
+//!
+//! A place in the code is the index of a token, and is usually called `at`. A bracket's *partner*
+//! is the other of its pair. A *level* is what lies directly inside one pair, or outside them all:
+//!
+//! ```text
+//! token     f  (  a  ,  g  (  b  )  )  ;
+//! at        0  1  2  3  4  5  6  7  8  9
+//! partner   0  8  2  3  4  7  6  5  1  9
+//! ```
+//!
+//! Here the level from 0 on is 0, 1 and 9, and the level from 2 on is 2, 3, 4 and 5. An opening
+//! bracket stands for all that it holds.
 
 use std::fmt::Display;
 
 use super::token::{Token, mistake};
 use crate::error::{Error, Result};
 
-/// The deepest nesting of brackets, loops or macros. Compilers recurse on these, and so do we.
+/// The deepest nesting of brackets. Compilers recurse on them, and so do we. No real kernel comes
+/// near this, and a thread's stack holds it with ease.
 pub(super) const MAX_DEPTH: usize = 200;
 
 /// A source after preprocessing, whose brackets all match.
 pub(crate) struct Code<'a> {
+    /// What messages call it.
     pub name: &'a str,
     pub tokens: Vec<Token<'a>>,
-    /// For a bracket, the index of the other of its pair; for any other token, its own.
+    /// Each token's partner. One that is no bracket is its own.
     partners: Vec<usize>,
 }
 
 impl<'a> Code<'a> {
     pub fn new(name: &'a str, tokens: Vec<Token<'a>>) -> Result<Self> {
-        let (mut partners, mut open): (Vec<_>, _) = ((0..tokens.len()).collect(), Vec::new());
-        for (at, &Token { text, line }) in tokens.iter().enumerate() {
-            let opener = match text {
-                "(" | "[" | "{" if open.len() == MAX_DEPTH => {
-                    return Err(mistake(name, line, "brackets are nested too deeply"));
-                }
-                "(" | "[" | "{" => {
-                    open.push(at);
-                    continue;
-                }
-                ")" => "(",
-                "]" => "[",
-                "}" => "{",
-                _ => continue,
-            };
-            let start = open
-                .pop()
-                .ok_or_else(|| mistake(name, line, format!("this `{text}` closes nothing")))?;
-            if tokens[start].text != opener {
-                let message = format!(
-                    "this `{}` is not closed before the `{text}` on line {line}",
-                    tokens[start].text
-                );
-                return Err(mistake(name, tokens[start].line, message));
-            }
-            partners.swap(start, at);
-        }
-        match open.pop().map(|at| tokens[at]) {
-            Some(Token { text, line }) => Err(mistake(
-                name,
-                line,
-                format!("this `{text}` is never closed"),
-            )),
-            None => Ok(Self {
-                name,
-                tokens,
-                partners,
-            }),
-        }
+        let partners = pair_brackets(name, &tokens)?;
+        Ok(Self {
+            name,
+            tokens,
+            partners,
+        })
     }
 
-    /// The text of a token; empty past either end.
+    /// The text of a token; empty past the end, so that looking ahead needs no check.
     pub fn text(&self, at: usize) -> &'a str {
         self.tokens.get(at).map_or("", |token| token.text)
     }
 
+    /// The text of the token before; empty at the start.
     pub fn before(&self, at: usize) -> &'a str {
-        self.text(at.wrapping_sub(1))
+        at.checked_sub(1).map_or("", |before| self.text(before))
     }
 
     pub fn partner(&self, at: usize) -> usize {
         self.partners.get(at).copied().unwrap_or(at)
     }
 
-    /// The tokens from `start` on that lie in no further brackets, up to the end of those around it.
-    /// An opening bracket stands for all that it holds.
+    /// The place after a token or, if that opens a bracket, after the whole pair.
+    pub fn skip(&self, at: usize) -> usize {
+        self.partner(at) + 1
+    }
+
+    /// Whether a level ends here, at a closing bracket or with the code.
+    fn ends_level(&self, at: usize) -> bool {
+        at >= self.tokens.len() || self.partner(at) < at
+    }
+
+    /// The places on the level of `start`, from there to its end.
     pub fn level(&self, start: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(start), |&at| Some(self.partner(at) + 1))
-            .take_while(|&at| at < self.tokens.len() && self.partner(at) >= at)
+        let onward = std::iter::successors(Some(start), |&at| Some(self.skip(at)));
+        onward.take_while(|&at| !self.ends_level(at))
     }
 
     /// The first of `stops` on the level of `start`, or else the end of that level.
     pub fn find(&self, start: usize, stops: &[&str]) -> usize {
-        (self
-            .level(start)
-            .take_while(|&at| !stops.contains(&self.text(at)))
-            .last())
-        .map_or(start, |at| self.partner(at) + 1)
+        let mut at = start;
+        while !self.ends_level(at) && !stops.contains(&self.text(at)) {
+            at = self.skip(at);
+        }
+        at
     }
 
     /// Where each item starts in the list whose opening bracket is at `open`.
     pub fn items(&self, open: usize) -> impl Iterator<Item = usize> {
-        (self.level(open + 1)).filter(move |&at| at == open + 1 || self.before(at) == ",")
+        let first = open + 1;
+        self.level(first)
+            .filter(move |&at| at == first || self.before(at) == ",")
+    }
+
+    /// Whether the token follows a dot, as the `x` of `p.x` does.
+    pub fn selects_field(&self, at: usize) -> bool {
+        self.before(at) == "."
+    }
+
+    /// Whether a `(` follows the token, as where a function is called or defined.
+    pub fn is_called(&self, at: usize) -> bool {
+        self.text(at + 1) == "("
     }
 
     /// Where `word` stands as a name, and not as a field.
     pub fn mentions(&self, word: &str) -> impl Iterator<Item = usize> {
-        (0..self.tokens.len()).filter(move |&at| self.text(at) == word && self.before(at) != ".")
+        (0..self.tokens.len()).filter(move |&at| self.text(at) == word && !self.selects_field(at))
     }
 
+    /// A `do` loop is found by the `while` that ends it.
     pub fn has_loop(&self) -> bool {
-        (self.tokens.iter()).any(|token| matches!(token.text, "for" | "while"))
+        let mut texts = self.tokens.iter().map(|token| token.text);
+        texts.any(|text| text == "for" || text == "while")
     }
 
+    /// A mistake on the line of a token. Past the end, that is the last line.
     pub fn mistake(&self, at: usize, message: impl Display) -> Error {
         let token = self.tokens.get(at).or(self.tokens.last());
-        mistake(self.name, token.map_or(1, |token| token.line), message)
+        let line = token.map_or(1, |token| token.line);
+        mistake(self.name, line, message)
     }
+}
+
+/// Each token's partner.
+fn pair_brackets(name: &str, tokens: &[Token<'_>]) -> Result<Vec<usize>> {
+    let mut partners: Vec<usize> = (0..tokens.len()).collect();
+    // The brackets that are still open, the innermost last.
+    let mut open = Vec::new();
+    for (at, &Token { text, line }) in tokens.iter().enumerate() {
+        if matches!(text, "(" | "[" | "{") {
+            if open.len() == MAX_DEPTH {
+                return Err(mistake(name, line, "brackets are nested too deeply"));
+            }
+            open.push(at);
+        } else if matches!(text, ")" | "]" | "}") {
+            let Some(start) = open.pop() else {
+                return Err(mistake(name, line, format!("this `{text}` closes nothing")));
+            };
+            let opener = tokens[start];
+            if !matches!((opener.text, text), ("(", ")") | ("[", "]") | ("{", "}")) {
+                let message = format!(
+                    "this `{}` is not closed before the `{text}` on line {line}",
+                    opener.text
+                );
+                return Err(mistake(name, opener.line, message));
+            }
+            partners[start] = at;
+            partners[at] = start;
+        }
+    }
+    if let Some(at) = open.pop() {
+        let Token { text, line } = tokens[at];
+        let message = format!("this `{text}` is never closed");
+        return Err(mistake(name, line, message));
+    }
+    Ok(partners)
 }

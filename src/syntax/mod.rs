@@ -1,6 +1,19 @@
-//! Reads the GLSL that users write.
+//! Reads the GLSL that users write, checks it, and writes it out again for a driver.
+//!
+//! A source passes through these in order:
+//!
+//! 1. `comments` takes the comments out, and `token` cuts the rest into words, numbers and operators.
+//! 2. `preprocess` obeys the lines that start with `#`.
+//! 3. `rules` refuses what would differ between drivers. Its result is a `Code`: the tokens with
+//!    their brackets paired.
+//! 4. `scan` finds the signature and the reads. `strict` refuses what an ES 2.0 device would.
+//! 5. `rewrite` writes the text, and the statements that start the kernel's variables afresh.
+//!
+//! Nothing here is a whole parser, and nothing knows the type of an expression. What is not
+//! understood is passed on, and the driver reports it. No GL is called, so the tests need no context.
 
 pub(crate) mod code;
+pub(crate) mod comments;
 pub(crate) mod integer;
 mod preprocess;
 pub(crate) mod rewrite;

@@ -83,18 +83,23 @@ pub(crate) fn resets(code: &Code<'_>) -> Result<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::syntax::rules;
+    use crate::syntax::rules::{self, Language};
 
     #[test]
     fn tokens_keep_their_lines_and_stay_apart() {
-        let code = rules::read("k", "#define M -x\nf() {\nreturn -M+1e-3;\n\n}", false).unwrap();
+        let code = rules::read(
+            "k",
+            "#define M -x\nf() {\nreturn -M+1e-3;\n\n}",
+            Language::Portable,
+        )
+        .unwrap();
         assert_eq!(text(&code, false), "\nf() {\n    return - -x +1e-3;\n\n}");
     }
 
     #[test]
     fn only_variables_are_reset() {
         let source = "const int N = 2; float f(int a); int g() { int b = 1; } vec2 u, v = vec2(N, 1), w[2]; struct S { int c; };";
-        let resets = resets(&rules::read("k", source, false).unwrap()).unwrap();
+        let resets = resets(&rules::read("k", source, Language::Portable).unwrap()).unwrap();
         assert_eq!(resets, "    u = vec2(0);\n    v = vec2 ( N , 1 );\n");
     }
 }

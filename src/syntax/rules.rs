@@ -5,46 +5,73 @@ use super::token::{Token, is_word, mistake};
 use super::{preprocess, words};
 use crate::error::Result;
 
-/// Preprocesses cleaned text, and checks each token. `raw` is for a compute shader with its own `main`.
-pub(crate) fn read<'a>(name: &'a str, text: &'a str, raw: bool) -> Result<Code<'a>> {
-    let all = preprocess::run(name, text)?;
-    let (mut rest, mut kept) = (&all[..], Vec::new());
-    while let Some(&token) = rest.split_off_first() {
-        match (token.text, rest) {
-            // Everything is highp already, and GLSL 1.20 does not know the word.
-            (
-                "precision",
-                [
-                    Token { text: "highp", .. },
-                    _,
-                    Token { text: ";", .. },
-                    after @ ..,
-                ],
-            ) => rest = after,
-            ("highp", _) => {}
-            (text, _) => match objection(text, raw) {
-                Some(why) => return Err(mistake(name, token.line, why)),
-                None => kept.push(token),
-            },
+/// The printable characters of ASCII that GLSL has no use for.
+const FOREIGN_CHARACTERS: &str = "\"'`$@";
+
+/// The two kinds of source that a user may write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Language {
+    /// It defines `kernel`, and runs on every profile.
+    Portable,
+    /// It is a compute shader, with its own `main`.
+    Raw,
+}
+
+/// Preprocesses a text that has no comments, and checks each token.
+pub(crate) fn read<'a>(name: &'a str, text: &'a str, language: Language) -> Result<Code<'a>> {
+    let tokens = preprocess::run(name, text)?;
+    let mut kept = Vec::new();
+    let mut rest = tokens.as_slice();
+    while let Some((&token, after)) = rest.split_first() {
+        if let Some(after) = skip_high_precision(rest) {
+            rest = after;
+            continue;
         }
+        if let Some(why) = objection(token.text, language) {
+            return Err(mistake(name, token.line, why));
+        }
+        kept.push(token);
+        rest = after;
     }
     Code::new(name, kept)
 }
 
-fn objection(text: &str, raw: bool) -> Option<String> {
+/// What follows `highp`, or `precision highp float;`, if the tokens start with one of those.
+/// Both are dropped: everything is highp already, and GLSL 1.20 does not know the word.
+fn skip_high_precision<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<&'t [Token<'a>]> {
+    match tokens {
+        [first, after @ ..] if first.text == "highp" => Some(after),
+        [first, second, _type, end, after @ ..]
+            if [first.text, second.text, end.text] == ["precision", "highp", ";"] =>
+        {
+            Some(after)
+        }
+        _ => None,
+    }
+}
+
+/// Why a token is refused, if it is.
+fn objection(text: &str, language: Language) -> Option<String> {
     let first = text.chars().next()?;
-    let starts = |prefixes: [&str; 2]| prefixes.iter().any(|prefix| text.starts_with(prefix));
+    if !first.is_ascii_graphic() || FOREIGN_CHARACTERS.contains(first) {
+        let code = u32::from(first);
+        return Some(format!(
+            "the character {first:?} (U+{code:04X}) is not part of GLSL, and may only be in a comment"
+        ));
+    }
     let why = match text {
         "\\" => "may only end a line of a directive; elsewhere just break the line",
         "##" => "is not supported, since GLSL ES 1.00 cannot paste tokens",
         "#" => "must start its line",
-        _ if !first.is_ascii_graphic() || "\"'`$@".contains(first) => {
-            let code = u32::from(first);
-            return Some(format!(
-                "the character {first:?} (U+{code:04X}) is not part of GLSL, and may only be in a comment"
-            ));
-        }
-        _ if !is_word(text) => return None,
+        _ if is_word(text) => objection_to_word(text, language)?,
+        _ => return None,
+    };
+    Some(format!("`{text}` {why}"))
+}
+
+fn objection_to_word(word: &str, language: Language) -> Option<&'static str> {
+    let is_raw = language == Language::Raw;
+    let why = match word {
         "uniform" => {
             "is written by quadpass: declare the uniform where the kernel is built, and just use its name here"
         }
@@ -53,20 +80,21 @@ fn objection(text: &str, raw: bool) -> Option<String> {
             "would lose digits on ES alone: remove it, and all is 32-bit"
         }
         "dFdx" | "dFdy" | "fwidth" => "means nothing in a kernel: subtract neighbouring elements",
-        "main" if !raw => "is written by quadpass: define `float kernel(ivec2 p)`",
-        "shared" | "barrier" if !raw => "is only for a raw compute kernel",
-        _ if starts(["qp_", "QP_"]) => {
+        "main" if !is_raw => "is written by quadpass: define `float kernel(ivec2 p)`",
+        "shared" | "barrier" if !is_raw => "is only for a raw compute kernel",
+        _ if word.starts_with("qp_") || word.starts_with("QP_") => {
             "is reserved: names that start with qp_ or QP_ are quadpass's own"
         }
-        _ if raw && text.starts_with("gl_") => return None,
-        _ if starts(["gl_", "GL_"]) => {
+        // A compute shader finds its place from such variables as `gl_GlobalInvocationID`.
+        _ if is_raw && word.starts_with("gl_") => return None,
+        _ if word.starts_with("gl_") || word.starts_with("GL_") => {
             "depends on the driver and the tiling: the position is the kernel's first parameter"
         }
-        _ if text.contains("__") => "is reserved, as is every name with two underscores in a row",
-        _ if words::is_reserved(text) => {
+        _ if word.contains("__") => "is reserved, as is every name with two underscores in a row",
+        _ if words::is_reserved(word) => {
             "is reserved in some versions of GLSL, and a kernel cannot use it"
         }
         _ => return None,
     };
-    Some(format!("`{text}` {why}"))
+    Some(why)
 }

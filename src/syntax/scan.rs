@@ -1,10 +1,17 @@
-//! Reads just enough of a user's GLSL to generate the code around it. The driver does the parsing.
+//! Finds the two things in a kernel that the code around it depends on: what `kernel` takes and
+//! gives, and where the inputs are read. The real parsing is left to the driver.
 
-use super::token::Token;
-use crate::error::{Result, ensure, error};
+use super::token::{Token, mistake};
+use crate::error::{Result, error};
 
 /// GLSL's float types, by their number of channels less one.
 pub(crate) const FLOAT_TYPES: [&str; 4] = ["float", "vec2", "vec3", "vec4"];
+
+/// The signatures that `kernel` may have, for messages.
+const FORMS: &str = "`float kernel(ivec2 p)` (or vec2, vec3, vec4), or `void kernel(ivec2 p, out float a, out vec2 b, ...)`";
+
+/// The tokens of the longest pair of literal offsets, such as `( - 1 , + 2 )`.
+const MAX_OFFSET_TOKENS: usize = 7;
 
 /// What `kernel` takes and gives.
 #[derive(Debug, PartialEq, Eq)]
@@ -19,90 +26,107 @@ pub(crate) struct Signature<'a> {
     pub outputs: Vec<usize>,
 }
 
+/// The signature of the first function called `kernel`.
 pub(crate) fn signature<'a>(name: &str, tokens: &[Token<'a>]) -> Result<Signature<'a>> {
-    const FORMS: &str = "`float kernel(ivec2 p)` (or vec2, vec3, vec4), or `void kernel(ivec2 p, out float a, out vec2 b, ...)`";
-    let at = (tokens
-        .windows(3)
-        .position(|three| three[1].text == "kernel" && three[2].text == "("))
-    .ok_or_else(|| error!(Compile, "{name} defines no kernel; it needs {FORMS}"))?;
-    let words = tokens[at + 3..]
-        .iter()
-        .map(|token| token.text)
-        .take_while(|&text| text != ")");
-    let words: Vec<_> = words
-        .filter(|text| !["in", "const", "highp"].contains(text))
-        .collect();
-    let channels = |kind: &str| {
-        FLOAT_TYPES
-            .iter()
-            .position(|&known| known == kind)
-            .map(|index| index + 1)
+    let starts_kernel = |three: &[Token<'_>]| three[1].text == "kernel" && three[2].text == "(";
+    let Some(start) = tokens.windows(3).position(starts_kernel) else {
+        return Err(error!(
+            Compile,
+            "{name} defines no kernel; it needs {FORMS}"
+        ));
+    };
+    let line = tokens[start].line;
+    parse_signature(tokens, start)
+        .ok_or_else(|| mistake(name, line, format!("a kernel is {FORMS}")))
+}
+
+/// `start` is the place of the return type.
+fn parse_signature<'a>(tokens: &[Token<'a>], start: usize) -> Option<Signature<'a>> {
+    let return_type = tokens[start].text;
+    let open = start + 2;
+
+    let mut words = Vec::new();
+    for token in &tokens[open + 1..] {
+        match token.text {
+            ")" => break,
+            // These change nothing for a caller.
+            "in" | "const" | "highp" => {}
+            word => words.push(word),
+        }
+    }
+    let mut parameters = words.split(|&word| word == ",");
+    let &["ivec2", position] = parameters.next()? else {
+        return None;
     };
 
-    let mut parameters = words.split(|&text| text == ",");
-    let position = match parameters.next() {
-        Some(&["ivec2", position]) => Some(position),
-        _ => None,
-    };
-    let returns = tokens[at].text != "void";
-    let out = |parameter: &[&str]| {
-        if let ["out", kind, _] = parameter {
-            channels(kind)
-        } else {
-            None
-        }
-    };
-    let outputs: Option<Vec<_>> = returns
-        .then(|| channels(tokens[at].text))
-        .into_iter()
-        .chain(parameters.map(out))
-        .collect();
-    let outputs = outputs.filter(|outputs| {
-        if returns {
-            outputs.len() == 1
-        } else {
-            !outputs.is_empty()
-        }
-    });
-    ensure!(
-        position.is_some() && outputs.is_some(),
-        Compile,
-        "{name}:{}: error: a kernel is {FORMS}",
-        tokens[at].line
-    );
-    Ok(Signature {
-        position: position.unwrap_or_default(),
-        open: at + 2,
+    let mut outputs = Vec::new();
+    for parameter in parameters {
+        let &["out", kind, _name] = parameter else {
+            return None;
+        };
+        outputs.push(channels(kind)?);
+    }
+    // A kernel has a return value or `out` parameters: not both, and not neither.
+    let returns = outputs.is_empty();
+    if returns {
+        outputs.push(channels(return_type)?);
+    } else if return_type != "void" {
+        return None;
+    }
+    Some(Signature {
+        position,
+        open,
         returns,
-        outputs: outputs.unwrap_or_default(),
+        outputs,
     })
 }
 
-/// For each mention of `input`: its line, and its offsets if it is a call with two literals.
-pub(crate) fn reads<'a>(
-    input: &'a str,
-    tokens: &'a [Token<'_>],
-) -> impl Iterator<Item = (usize, Option<[i32; 2]>)> + 'a {
-    let mentions = (0..tokens.len())
-        .filter(move |&at| tokens[at].text == input && (at == 0 || tokens[at - 1].text != "."));
-    mentions.map(|at| {
-        let call: String = tokens[at + 1..]
-            .iter()
-            .take(7)
-            .map(|token| token.text)
-            .collect();
-        let offsets = || {
-            let (dx, dy) = call.strip_prefix('(')?.split_once(')')?.0.split_once(',')?;
-            // A leading zero would make it octal.
-            let decimal = |text: &str| {
-                text.parse::<i16>().ok().filter(|n| {
-                    n.unsigned_abs() < 8 || !text.trim_start_matches(['-', '+']).starts_with('0')
-                })
-            };
-            Some([decimal(dx)?.into(), decimal(dy)?.into()])
-        };
-        (tokens[at].line, offsets())
-    })
+fn channels(float_type: &str) -> Option<usize> {
+    let index = FLOAT_TYPES.iter().position(|&known| known == float_type)?;
+    Some(index + 1)
+}
+
+/// A mention of an input.
+pub(crate) struct Read {
+    pub line: usize,
+    /// Known only if it is a call with two literals, such as `u(-1, 2)`.
+    pub offsets: Option<[i32; 2]>,
+}
+
+/// Every mention of `input`, in order.
+pub(crate) fn reads(input: &str, tokens: &[Token<'_>]) -> Vec<Read> {
+    let mut reads = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let is_field = at > 0 && tokens[at - 1].text == ".";
+        if token.text == input && !is_field {
+            reads.push(Read {
+                line: token.line,
+                offsets: literal_offsets(&tokens[at + 1..]),
+            });
+        }
+    }
+    reads
+}
+
+/// The offsets, if the tokens start with a pair of literals in parentheses.
+fn literal_offsets(tokens: &[Token<'_>]) -> Option<[i32; 2]> {
+    // A sign is a token of its own, so it is simplest to join the tokens again.
+    let mut call = String::new();
+    for token in tokens.iter().take(MAX_OFFSET_TOKENS) {
+        call += token.text;
+    }
+    let (arguments, _) = call.strip_prefix('(')?.split_once(')')?;
+    let (dx, dy) = arguments.split_once(',')?;
+    Some([decimal(dx)?, decimal(dy)?])
+}
+
+/// The value of a decimal literal. Sixteen bits hold any radius, and leave callers no overflow to fear.
+fn decimal(text: &str) -> Option<i32> {
+    let value = i32::from(text.parse::<i16>().ok()?);
+    // A leading zero makes a literal octal, which only for a single digit is the same: 010 is eight.
+    let is_octal = text.trim_start_matches(['-', '+']).starts_with('0');
+    let is_octal_digit = matches!(value, -7..=7);
+    (!is_octal || is_octal_digit).then_some(value)
 }
 
 #[cfg(test)]
@@ -136,7 +160,10 @@ mod tests {
     #[test]
     fn only_literal_offsets_are_known() {
         let tokens = tokens("u(-1, +2) + u(i, 0) + s.u + u(1 + 1, 0) + u(010, 0)");
-        let offsets: Vec<_> = reads("u", &tokens).map(|(_, offsets)| offsets).collect();
+        let offsets: Vec<_> = reads("u", &tokens)
+            .iter()
+            .map(|read| read.offsets)
+            .collect();
         assert_eq!(offsets, [Some([-1, 2]), None, None, None]);
     }
 }

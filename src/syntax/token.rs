@@ -1,10 +1,15 @@
-//! Cuts a user's GLSL into tokens that know their lines.
+//! Cuts GLSL into tokens.
+//!
+//! A *token* is the smallest piece of a source that means something: a word, a number or an
+//! operator. `x+=1e-3;` has four, which are `x`, `+=`, `1e-3` and `;`. Each remembers its line, so
+//! that a message can point there.
 
 use std::fmt::Display;
 
-use crate::error::{Error, Result, error};
+use crate::error::{Error, error};
 
-/// The operators of more than one character, the longest first.
+/// The operators of more than one character. The longest come first, so that `<<=` is not taken
+/// for `<<` and `=`.
 const OPERATORS: [&str; 22] = [
     "<<=", ">>=", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "^^", "+=", "-=",
     "*=", "/=", "%=", "&=", "|=", "^=", "##",
@@ -13,122 +18,73 @@ const OPERATORS: [&str; 22] = [
 /// A word, a number, an operator, or any other one character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Token<'a> {
+    /// A slice of the source itself.
     pub text: &'a str,
+    /// Counted from 1.
     pub line: usize,
 }
 
 impl Token<'_> {
     /// Whether `next` follows it in the source with no space between.
     pub fn touches(&self, next: &Self) -> bool {
-        self.text.as_bytes().as_ptr_range().end == next.text.as_ptr()
+        // Both are slices of one string, so their addresses say where they stand in it.
+        let end = self.text.as_bytes().as_ptr_range().end;
+        end == next.text.as_ptr()
     }
 }
 
-/// Whether a token is a keyword or an identifier.
+/// Whether a token is a keyword or a name.
 pub(crate) fn is_word(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
 }
 
 /// A mistake on a line of the source called `name`.
-pub(super) fn mistake(name: &str, line: usize, message: impl Display) -> Error {
+pub(crate) fn mistake(name: &str, line: usize, message: impl Display) -> Error {
     error!(Compile, "{name}:{line}: error: {message}")
 }
 
-/// The source with its comments blanked and its lines kept. Some drivers refuse a byte-order mark,
-/// or anything but ASCII even in a comment.
-pub(crate) fn clean(name: &str, source: &str) -> Result<String> {
-    let source = source
-        .trim_start_matches('\u{feff}')
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
-    let (mut text, mut rest) = (String::new(), source.as_str());
-    let comment = |rest: &str| {
-        rest.as_bytes()
-            .windows(2)
-            .position(|pair| pair == b"//" || pair == b"/*")
-    };
-    let mut first_on_line = None;
-    while let Some(start) = comment(rest) {
-        for line in rest[..start].split_inclusive('\n') {
-            let ends = line.ends_with('\n') && !line.trim_end().ends_with('\\');
-            first_on_line = first_on_line
-                .or(line.trim_start().chars().next())
-                .filter(|_| !ends);
-        }
-        text += &rest[..start];
-        let after = &rest[start + 2..];
-        let len = match rest[start..].starts_with("//") {
-            true => after.find('\n').unwrap_or(after.len()),
-            false => {
-                2 + after.find("*/").ok_or_else(|| {
-                    error!(
-                        Compile,
-                        "{name}:{}: error: this comment never ends",
-                        text.split('\n').count()
-                    )
-                })?
-            }
-        };
-        text.push(' ');
-        // A directive goes on after a comment, however many lines that has.
-        let newline = if first_on_line == Some('#') {
-            "\\\n"
-        } else {
-            "\n"
-        };
-        text += &newline.repeat(after[..len].matches('\n').count());
-        rest = &after[len..];
-    }
-    Ok(text + rest)
-}
-
-/// The tokens of cleaned text.
+/// The tokens of a text that has no comments.
 pub(crate) fn tokens(text: &str) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
-    for (mut rest, line) in text.lines().map(str::trim_start).zip(1..) {
-        while let Some(first) = rest.chars().next() {
-            let len = token_len(rest).max(first.len_utf8());
-            tokens.push(Token {
-                text: &rest[..len],
-                line,
-            });
-            rest = rest[len..].trim_start();
+    for (index, whole_line) in text.lines().enumerate() {
+        let line = index + 1;
+        let mut rest = whole_line.trim_start();
+        while !rest.is_empty() {
+            let (text, after) = rest.split_at(token_len(rest));
+            tokens.push(Token { text, line });
+            rest = after.trim_start();
         }
     }
     tokens
 }
 
+/// The length in bytes of the token that `rest` starts with.
 fn token_len(rest: &str) -> usize {
-    let bytes = rest.as_bytes();
-    let number = matches!(bytes, [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]);
-    let decimal = number && !matches!(bytes, [b'0', b'x' | b'X', ..]);
-    let inside = |&at: &usize| match bytes[at] {
-        b'.' => number,
-        b'+' | b'-' => decimal && bytes[at - 1].eq_ignore_ascii_case(&b'e'),
-        byte => byte.is_ascii_alphanumeric() || byte == b'_',
-    };
-    let operator = OPERATORS
-        .iter()
-        .find(|&operator| rest.starts_with(operator));
-    operator.map_or_else(
-        || (0..bytes.len()).take_while(inside).count(),
-        |operator| operator.len(),
-    )
+    for operator in OPERATORS {
+        if rest.starts_with(operator) {
+            return operator.len();
+        }
+    }
+    match word_or_number_len(rest.as_bytes()) {
+        0 => rest.chars().next().map_or(0, char::len_utf8),
+        len => len,
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn comments_go_and_lines_stay() {
-        let text = clean("k", "\u{feff}a // é /*\r\nb /* x\r\n// */ c / d").unwrap();
-        assert_eq!(text, "a  \nb  \n c / d");
-        assert!(
-            clean("k", "a\n/*/")
-                .unwrap_err()
-                .to_string()
-                .starts_with("k:2:")
-        );
+/// The length of the word or number that `bytes` starts with; 0 if it starts with neither.
+fn word_or_number_len(bytes: &[u8]) -> usize {
+    let is_number = matches!(bytes, [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]);
+    let is_hexadecimal = matches!(bytes, [b'0', b'x' | b'X', ..]);
+    for (at, &byte) in bytes.iter().enumerate() {
+        let belongs = match byte {
+            b'.' => is_number,
+            // `1e-3` is one number. But e is a hexadecimal digit, so `0x1e-3` is a subtraction.
+            b'+' | b'-' => is_number && !is_hexadecimal && matches!(bytes[at - 1], b'e' | b'E'),
+            _ => byte.is_ascii_alphanumeric() || byte == b'_',
+        };
+        if !belongs {
+            return at;
+        }
     }
+    bytes.len()
 }

@@ -7,9 +7,11 @@ const RESERVED: &str = "active asm atomic_uint attribute buffer cast centroid cl
     public readonly resource restrict row_major sample short sizeof smooth static subroutine superp \
     template this typedef union unsigned using varying volatile writeonly";
 
+/// The words of statements and declarations, apart from types.
 const KEYWORDS: &str = "break case const continue default discard do else false for highp if in inout \
     lowp mediump out precise precision return shared struct switch true uniform while";
 
+/// The built-in functions whose names no input or uniform may take.
 const FUNCTIONS: &str = "abs acos acosh all any asin asinh atan atanh barrier bitCount bitfieldExtract \
     bitfieldInsert bitfieldReverse ceil clamp cos cosh cross dFdx dFdy degrees determinant distance dot \
     equal exp exp2 faceforward findLSB findMSB floatBitsToInt floatBitsToUint floor fma fract frexp \
@@ -23,35 +25,49 @@ const FUNCTIONS: &str = "abs acos acosh all any asin asinh atan atanh barrier bi
     unpackHalf2x16 unpackSnorm2x16 unpackSnorm4x8 unpackUnorm2x16 unpackUnorm4x8 usubBorrow atomicAdd \
     atomicAnd atomicCompSwap atomicExchange atomicMax atomicMin atomicOr atomicXor";
 
-/// The names that the generated code gives to every kernel.
-pub(crate) const OURS: [&str; 10] = [
-    "main",
-    "kernel",
-    "out_size",
-    "step_index",
-    "imod",
-    "imin",
-    "imax",
-    "iabs",
-    "iclamp",
-    "iround",
-];
+/// The uniforms that `glsl/lib/user.glsl` gives to every kernel.
+pub(crate) const OUR_UNIFORMS: [&str; 2] = ["out_size", "step_index"];
+
+/// The functions that it gives to every kernel.
+pub(crate) const OUR_FUNCTIONS: [&str; 6] = ["imod", "imin", "imax", "iabs", "iclamp", "iround"];
+
+/// Every name to which quadpass gives a meaning, whatever a kernel declares.
+pub(crate) fn ours<'a>() -> impl Iterator<Item = &'a str> {
+    let entry_points = ["main", "kernel"];
+    entry_points
+        .into_iter()
+        .chain(OUR_UNIFORMS)
+        .chain(OUR_FUNCTIONS)
+}
 
 fn among(list: &str, word: &str) -> bool {
+    // Most words are not there at all, which the first test finds out far sooner.
     list.contains(word) && list.split(' ').any(|known| known == word)
 }
 
-/// How many numbers a value of this built-in type holds.
+/// How many numbers a value of this built-in type holds: 3 for `ivec3`, and 8 for `mat2x4`.
 pub(crate) fn components(word: &str) -> Option<usize> {
-    let side = |digit: &u8| matches!(digit, b'2'..=b'4').then(|| usize::from(digit - b'0'));
-    match word.as_bytes() {
-        b"float" | b"int" | b"uint" | b"bool" | b"double" => Some(1),
-        [b'v', b'e', b'c', n] | [b'i' | b'u' | b'b' | b'd', b'v', b'e', b'c', n] => side(n),
-        bytes => match bytes.strip_prefix(b"d").unwrap_or(bytes) {
-            [b'm', b'a', b't', n] => side(n).map(|n| n * n),
-            [b'm', b'a', b't', n, b'x', m] => Some(side(n)? * side(m)?),
-            _ => None,
-        },
+    if matches!(word, "float" | "int" | "uint" | "bool" | "double") {
+        return Some(1);
+    }
+    for vector in ["vec", "ivec", "uvec", "bvec", "dvec"] {
+        if let Some(len) = word.strip_prefix(vector) {
+            return side(len);
+        }
+    }
+    let size = word.strip_prefix("mat").or(word.strip_prefix("dmat"))?;
+    // `mat3` is short for `mat3x3`.
+    let (columns, rows) = size.split_once('x').unwrap_or((size, size));
+    Some(side(columns)? * side(rows)?)
+}
+
+/// The length of a vector, or of one side of a matrix.
+fn side(digit: &str) -> Option<usize> {
+    match digit {
+        "2" => Some(2),
+        "3" => Some(3),
+        "4" => Some(4),
+        _ => None,
     }
 }
 
@@ -59,21 +75,31 @@ pub(crate) fn is_type(word: &str) -> bool {
     word == "void" || components(word).is_some()
 }
 
-/// Whether a kernel can have no use for this word, and some dialect forbids it as a name.
-pub(super) fn is_reserved(word: &str) -> bool {
-    let typed = |kind: &str| word.strip_prefix(['i', 'u'])?.strip_prefix(kind);
-    let mut shapes = ["sampler", "image"]
-        .into_iter()
-        .filter_map(|kind| word.strip_prefix(kind).or_else(|| typed(kind)));
-    among(RESERVED, word)
-        || shapes.any(|shape| {
-            ["1D", "2D", "3D", "Cube", "Buffer"]
-                .iter()
-                .any(|start| shape.starts_with(start))
-        })
+/// Whether this is one of the dozens of types such as `sampler2D` and `uimageCubeArray`.
+fn is_texture_type(word: &str) -> bool {
+    const KINDS: [&str; 6] = [
+        "sampler", "isampler", "usampler", "image", "iimage", "uimage",
+    ];
+    const SHAPES: [&str; 5] = ["1D", "2D", "3D", "Cube", "Buffer"];
+    for kind in KINDS {
+        if let Some(rest) = word.strip_prefix(kind) {
+            return SHAPES.iter().any(|shape| rest.starts_with(shape));
+        }
+    }
+    false
 }
 
-/// Whether GLSL has any meaning for this word.
+/// Whether a kernel can have no use for this word, and some dialect forbids it as a name.
+pub(super) fn is_reserved(word: &str) -> bool {
+    among(RESERVED, word) || is_texture_type(word)
+}
+
+/// Whether this word is part of the grammar, as `for` and `vec2` are.
+pub(super) fn is_keyword(word: &str) -> bool {
+    is_type(word) || among(KEYWORDS, word)
+}
+
+/// Whether GLSL has a meaning for this word that keeps it from naming an input or a uniform.
 pub(crate) fn is_glsl(word: &str) -> bool {
-    is_reserved(word) || is_type(word) || among(KEYWORDS, word) || among(FUNCTIONS, word)
+    is_reserved(word) || is_keyword(word) || among(FUNCTIONS, word)
 }
