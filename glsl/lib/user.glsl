@@ -1,4 +1,6 @@
-// What every user's kernel may use, beside its inputs and uniforms.
+// What every user's kernel may use, beside its inputs and uniforms. These names
+// take no prefix. src/syntax/words.rs lists them, and src/shader/user/library.rs
+// the functions' signatures.
 
 uniform ivec2 out_size;
 uniform int step_index;

@@ -1,4 +1,5 @@
-// An input as a user's kernel sees it. The generator repeats this file for each.
+// An input as a user's kernel sees it. The generator repeats this file for each,
+// with the input's own prefix and name filled in.
 
 #if (IN_ANYWHERE || QP_RAW) && !IN_SAMPLED
 IN_TYPE NAME_at(ivec2 qp_p) {
@@ -15,8 +16,10 @@ IN_TYPE NAME(int qp_dx, int qp_dy) {
 #elif IN_PRELOADED
 // Every offset is a small literal. So the quads around an invocation are
 // fetched once, with the border applied, and each read only names a register.
+// src/shader/user/window.rs has a picture.
 vec4 IN_window[IN_WINDOW_X * IN_WINDOW_Y];
 
+// Cell i of the window, counted row by row from its corner, qp_low.
 #define IN_CELL(i) (qp_low + ivec2((i) % IN_WINDOW_X, (i) / IN_WINDOW_X))
 #define IN_LOAD_INSIDE(i) IN_window[i] = IN_quad(IN_CELL(i));
 #define IN_LOAD_BORDERED(i) IN_window[i] = IN_bordered(IN_CELL(i));
@@ -34,8 +37,14 @@ void IN_preload(ivec2 qp_q) {
 }
 
 IN_TYPE NAME(int qp_dx, int qp_dy) {
+    // The column, in elements from the window's left edge: past the margin, the
+    // invocation's earlier quads, and the earlier elements of this quad. With one
+    // channel and a margin of one quad, dx = -1 from the very first element gives
+    // 4 + 0 + 0 - 1 = 3, the last lane of the window's first quad.
     int qp_x = IN_MARGIN * IN_PER_QUAD + qp_spot.x * QP_PER_QUAD + qp_spot.y + qp_dx;
-    vec4 qp_quad = IN_window[(qp_dy + IN_WINDOW_Y / 2) * IN_WINDOW_X + qp_x / IN_PER_QUAD];
+    int qp_y = qp_dy + IN_WINDOW_Y / 2;
+    vec4 qp_quad = IN_window[qp_y * IN_WINDOW_X + qp_x / IN_PER_QUAD];
+    // Bring the element to the front of its quad.
     if (IN_LANES == 1) qp_quad.x = qp_lane_of(qp_quad, qp_x % 4);
     if (IN_LANES == 2 && qp_x % 2 == 1) qp_quad = qp_quad.zwzw;
     return IN_TYPE(qp_quad);

@@ -1,9 +1,13 @@
 // Watches over a kernel's loops, and keeps what the checking mode finds.
 
-// The first fault. x: 0 for none, -1 for too many turns on line y, or 1 more
-// than the index of the input that was read at the offsets yz.
+// The first fault, which src/kernel/fault.rs reads. Its x is one of:
+//   0                      none
+//   QP_TOO_MANY_TURNS      y is the loop's line, or 0 if the driver cut it short
+//   1 + an input's index   that input was read outside its window, at offsets yz
+#define QP_TOO_MANY_TURNS (-1)
 vec4 qp_fault;
-// A float, since an int of ES 2.0 may end at 65,535.
+
+// The turns so far. A float, since an int of ES 2.0 may end at 65,535.
 float qp_turns;
 
 void qp_report(int what, int a, int b) {
@@ -15,14 +19,18 @@ void qp_report(int what, int a, int b) {
 bool qp_turn(int line) {
     qp_turns += 1.0;
     if (qp_turns <= float(QP_MAX_TURNS)) return false;
-    qp_report(-1, line, 0);
+    qp_report(QP_TOO_MANY_TURNS, line, 0);
     return QP_RAW == 0;
 }
 
 #if QP_CANARY
 // Once an invocation has used up its 65,535 turns, llvmpipe ends each loop after
-// the first. This one cannot be unrolled: it is long, and leaves after two or
-// three turns by `position`. A uniform would not do, since zink compiles those in.
+// its first turn. So this loop, the canary, returns from its second or third if
+// all is well, and otherwise falls through.
+//
+// It must stay a loop to show that. So its bound is too high to unroll, and the
+// turn on which it leaves depends on `position`. A uniform would not do, since
+// zink compiles those in.
 bool qp_cut_short(int position) {
     for (int i = 0; i < 1024; i++) {
         if (i > (position == 1 ? 1 : 0)) return false;

@@ -1,5 +1,6 @@
 // What a raw compute kernel has in place of a return value. Its own `main` has
-// been renamed, so that ours can look at its loops afterwards.
+// the body's prefix, as all its names do. So ours can call it, and look at its
+// loops afterwards.
 
 layout(local_size_x = QP_SIZE_X, local_size_y = QP_SIZE_Y, local_size_z = QP_SIZE_Z) in;
 
@@ -11,25 +12,24 @@ void qp_put(ivec2 p, vec4 value) {
     }
 }
 
-void store(ivec2 p, QP_OUT_TYPE value) {
+void BODY_store(ivec2 p, QP_OUT_TYPE value) {
     qp_put(p, qp_widen(value));
 }
 
-void qp_main();
+void BODY_main();
 
 void main() {
 #if QP_OUTPUTS == 1
-    qp_main();
+    BODY_main();
 #else
+    // The second image is one element, for a fault of any invocation.
     qp_fault = vec4(0.0);
     qp_turns = 0.0;
-    qp_main();
-    if (qp_cut_short(int(gl_WorkGroupID.x))) qp_report(-1, 0, 0);
+    BODY_main();
+    if (qp_cut_short(int(gl_WorkGroupID.x))) qp_report(QP_TOO_MANY_TURNS, 0, 0);
     if (qp_fault.x == 0.0) return;
     for (int part = 0; part < QP_PARTS; part++) {
         imageStore(qp_image1, ivec2(part, 0), qp_encode(qp_fault, part, QP_ENCODING));
     }
 #endif
 }
-
-#define main qp_main

@@ -29,24 +29,31 @@ vec4 IN_decoded(ivec2 p, ivec3 level) {
 vec4 IN_filtered(vec2 at, float index) {
     // The half keeps an exp2 that is a little low from losing an element.
     ivec2 halved = ivec2((vec2(NAME_size) + 0.5) * exp2(-index));
-    ivec3 level = ivec3(imax(halved, ivec2(1)), 2 * (NAME_size.y - halved.y) + qp_max(int(index) - IN_levels.y, 0));
+    // The levels above take h + h/2 + ... rows, and are given 2 * (h - halved).
+    // For h = 8, levels start at rows 0, 8, 12 and 14. Once the halved height is
+    // 0, each further level takes one row.
+    int first_row = 2 * (NAME_size.y - halved.y) + qp_max(int(index) - IN_levels.y, 0);
+    ivec3 level = ivec3(imax(halved, ivec2(1)), first_row);
 #if IN_NORMALIZED
     at *= vec2(level.xy);
 #else
     if (index > 0.0) at = at * vec2(level.xy) / vec2(NAME_size);
 #endif
-    // Further out, a float has no fraction left, and soon no int to become.
+    // Further out than 2^23, a float has no fraction left, and soon no int to become.
     at = clamp(at, -8388608.0, 8388608.0);
 #if IN_LINEAR
-    vec2 corner = floor(at - 0.5), past = at - 0.5 - corner;
+    // The nearest centre above and to the left, and how far past it the sample lies.
+    vec2 corner = floor(at - 0.5);
+    vec2 past = at - 0.5 - corner;
     ivec2 p = ivec2(corner);
 #if IN_HARDWARE
     if (all(greaterThanEqual(p, ivec2(0))) && all(lessThan(p + 1, level.xy))) {
         return textureLod(IN_texture, (at + vec2(0, level.z)) / vec2(IN_view.zw), 0.0);
     }
 #endif
-    return qp_between(qp_between(IN_decoded(p, level), IN_decoded(p + ivec2(1, 0), level), past.x),
-                      qp_between(IN_decoded(p + ivec2(0, 1), level), IN_decoded(p + 1, level), past.x), past.y);
+    vec4 upper = qp_between(IN_decoded(p, level), IN_decoded(p + ivec2(1, 0), level), past.x);
+    vec4 lower = qp_between(IN_decoded(p + ivec2(0, 1), level), IN_decoded(p + 1, level), past.x);
+    return qp_between(upper, lower, past.y);
 #else
     return IN_decoded(ivec2(floor(at)), level);
 #endif

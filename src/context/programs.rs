@@ -1,4 +1,8 @@
 //! Compiled programs, kept by what they were generated from.
+//!
+//! Compiling takes milliseconds, and a small step only microseconds. So each step describes the
+//! program that it needs, as a [`Spec`], and nearly always finds it here. A user's body counts by
+//! its content, so a kernel that is built again, under any name, finds the first one's programs.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -8,10 +12,14 @@ use rustc_hash::FxHashMap;
 use crate::caps::Dialect;
 use crate::error::{ErrorKind, Result, error};
 use crate::gl::{Gl, Location, Numbers, Program};
-use crate::shader::{self, Spec, Stage};
+use crate::shader::{self, Body, Spec, Stage};
 
-/// Past this many, the one that has gone unused longest is deleted.
+/// Past this many, the one that has gone unused longest is deleted. It is far more than one job
+/// uses, and yet bounds the memory of an application that builds new kernels for ever.
 const MAX_PROGRAMS: usize = 256;
+
+/// What `qp_special` holds: the two floats for which GLSL 1.00 has no spelling.
+const SPECIAL: [f32; 2] = [f32::INFINITY, f32::NAN];
 
 /// A program, with the places of the uniforms that every pass sets.
 #[derive(Debug)]
@@ -22,87 +30,108 @@ pub(crate) struct Compiled {
     pub factors: Location,
     /// Each input's view and constant.
     pub inputs: Vec<[Location; 2]>,
+    body: Body,
+    /// The places of the other uniforms that have been asked for, by the body's names for them.
     named: RefCell<FxHashMap<String, Location>>,
+    /// What the cache's clock said when this was last asked for.
     last_used: Cell<u64>,
 }
 
 impl Compiled {
+    /// The place of the uniform that the body knows as `name`. Only the first call for a name
+    /// allocates, or asks the driver.
     pub fn locate(&self, gl: &Gl<'_>, name: &str) -> Location {
         let mut named = self.named.borrow_mut();
-        match named.get(name) {
-            Some(&location) => location,
-            None => *named
-                .entry(name.to_owned())
-                .or_insert(gl.locate(&self.program, name)),
+        if let Some(&location) = named.get(name) {
+            return location;
         }
+        let in_shader = shader::uniform_name(&self.body, name);
+        let location = gl.locate(&self.program, &in_shader);
+        named.insert(name.to_owned(), location);
+        location
     }
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Programs {
     cache: RefCell<FxHashMap<Spec, Rc<Compiled>>>,
+    /// Counts the requests, so that no two programs were last used at the same time.
     clock: Cell<u64>,
+    /// How many have been compiled, those since deleted included.
     pub compiled: Cell<u64>,
 }
 
 impl Programs {
+    /// The program for `spec`, which is compiled if it is not at hand.
     pub fn get(&self, gl: &Gl<'_>, dialect: Dialect, spec: &Spec) -> Result<Rc<Compiled>> {
-        let mut cache = self.cache.borrow_mut();
-        let compiled = match cache.get(spec) {
-            Some(compiled) => Rc::clone(compiled),
-            None => {
-                let compiled = Rc::new(compile(gl, dialect, spec)?);
-                self.compiled.set(self.compiled.get() + 1);
-                if cache.len() >= MAX_PROGRAMS {
-                    let oldest = cache
-                        .values()
-                        .map(|compiled| compiled.last_used.get())
-                        .min();
-                    cache.retain(|_, compiled| Some(compiled.last_used.get()) != oldest);
-                }
-                cache.insert(spec.clone(), Rc::clone(&compiled));
-                compiled
-            }
+        let cached = self.cache.borrow().get(spec).cloned();
+        let compiled = match cached {
+            Some(compiled) => compiled,
+            None => self.add(gl, dialect, spec)?,
         };
-        compiled
-            .last_used
-            .set(self.clock.replace(self.clock.get() + 1));
+        let now = self.clock.get();
+        compiled.last_used.set(now);
+        self.clock.set(now + 1);
+        Ok(compiled)
+    }
+
+    /// A failure is not kept, so its message always has the name of the body that was asked for.
+    fn add(&self, gl: &Gl<'_>, dialect: Dialect, spec: &Spec) -> Result<Rc<Compiled>> {
+        let program = compile(gl, dialect, spec)?;
+        let compiled = Rc::new(set_up(gl, program, spec)?);
+        self.compiled.set(self.compiled.get() + 1);
+
+        let mut cache = self.cache.borrow_mut();
+        if cache.len() >= MAX_PROGRAMS {
+            let oldest = cache.values().map(|kept| kept.last_used.get()).min();
+            cache.retain(|_, kept| Some(kept.last_used.get()) != oldest);
+        }
+        cache.insert(spec.clone(), Rc::clone(&compiled));
         Ok(compiled)
     }
 }
 
-fn compile(gl: &Gl<'_>, dialect: Dialect, spec: &Spec) -> Result<Compiled> {
-    let (name, source) = (spec.body.name(), shader::generate(dialect, spec));
+fn compile(gl: &Gl<'_>, dialect: Dialect, spec: &Spec) -> Result<Program> {
+    let name = spec.body.name();
     log::debug!(
         "compiling {name} for {:?} with {:?}",
         spec.stage,
         spec.defines
     );
-    let vertex = (spec.stage == Stage::Fragment).then(|| shader::vertex(dialect));
-    let program = gl
-        .create_program(vertex.as_deref(), &source.text)
-        .map_err(|failure| match failure.kind() {
-            ErrorKind::Compile => {
-                error!(
-                    Compile,
-                    "{name} does not compile:\n{}",
-                    source.translate_log(name, &failure.to_string())
-                )
-            }
-            _ => failure,
-        })?;
 
+    let source = shader::generate(dialect, spec);
+    let vertex = match spec.stage {
+        Stage::Fragment => Some(shader::vertex(dialect)),
+        Stage::Compute(_) => None,
+    };
+    match gl.create_program(vertex.as_deref(), &source.text) {
+        Err(failure) if failure.kind() == ErrorKind::Compile => {
+            let log = source.translate_log(name, &failure.to_string());
+            Err(error!(Compile, "{name} does not compile:\n{log}"))
+        }
+        outcome => outcome,
+    }
+}
+
+/// Sets the uniforms that never change, and finds those that every pass sets.
+fn set_up(gl: &Gl<'_>, program: Program, spec: &Spec) -> Result<Compiled> {
     let locate = |name: &str| gl.locate(&program, name);
     gl.use_program(&program);
     gl.set_uniform(
         locate("qp_special"),
-        Numbers::Floats(2, &[f32::INFINITY, f32::NAN]),
+        Numbers::Floats(SPECIAL.len(), &SPECIAL),
     );
+
     let mut inputs = Vec::new();
-    for unit in 0..spec.inputs.len() {
-        let own = |suffix: &str| locate(&(shader::input_prefix(unit) + suffix));
-        gl.set_uniform(own("texture"), Numbers::Ints(1, &[unit as i32]));
-        inputs.push([own("view"), own("fill")]);
+    for index in 0..spec.inputs.len() {
+        let prefix = shader::input_prefix(index);
+        // Each input is bound to the texture unit of its own number.
+        let texture = locate(&format!("{prefix}texture"));
+        gl.set_uniform(texture, Numbers::Ints(1, &[index as i32]));
+
+        let view = locate(&format!("{prefix}view"));
+        let fill = locate(&format!("{prefix}fill"));
+        inputs.push([view, fill]);
     }
     gl.check("setting up a program")?;
     Ok(Compiled {
@@ -110,6 +139,7 @@ fn compile(gl: &Gl<'_>, dialect: Dialect, spec: &Spec) -> Result<Compiled> {
         piece: locate("qp_piece"),
         factors: locate("qp_factors"),
         inputs,
+        body: spec.body.clone(),
         named: RefCell::default(),
         last_used: Cell::new(0),
         program,

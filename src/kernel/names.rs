@@ -1,122 +1,189 @@
 //! Checks a kernel's declarations: their names, and their limits.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 
-use super::{Input, KernelBuilder};
+use super::{Input, KernelBuilder, RawCompute};
 use crate::error::{Result, ensure};
 use crate::geom::{X, Y};
 use crate::limits::{MAX_KERNEL_INPUTS, MAX_UNIFORM_ARRAY, MAX_WINDOW_RADIUS};
 use crate::syntax::words;
 
-/// What follows an input's name in those of its readers. The last needs a sampler.
-pub(super) const SUFFIXES: [&str; 4] = ["", "_at", "_size", "_sample"];
+/// What follows an input's name in the other names that it brings: `u` brings `u_at` and `u_size`.
+const SUFFIXES: [&str; 3] = ["", "_at", "_size"];
+
+/// An input with a sampler brings this one too.
+const SAMPLE_SUFFIX: &str = "_sample";
+
+/// WebGL 1 allows a name 256 characters, the fewest of any GL. This leaves room for a prefix and a
+/// suffix.
+const MAX_NAME_LEN: usize = 200;
+
+/// An element is a `float`, or a vector of up to four.
+const CHANNELS: RangeInclusive<usize> = 1..=4;
 
 impl KernelBuilder {
-    pub(super) fn check_declarations(&self) -> Result<()> {
-        let kernel = &self.name;
-        let mut taken: HashSet<String> = words::ours().map(String::from).collect();
-        if let Some(raw) = &self.raw {
-            taken.insert("store".into());
-            ensure!(
-                !raw.workgroup.contains(&0),
-                InvalidArgument,
-                "{kernel}: a workgroup of {:?} is empty",
-                raw.workgroup
-            );
-            ensure!(
-                (1..=4).contains(&raw.channels),
-                InvalidArgument,
-                "{kernel}: the output must have 1 to 4 channels, not {}",
-                raw.channels
-            );
-        }
-        let mut claim = |name: &str, suffixes: &[&str]| {
-            let shaped = name.starts_with(|c: char| c.is_ascii_alphabetic())
-                && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-            ensure!(
-                shaped && name.len() <= 200,
-                InvalidArgument,
-                "{kernel}: {name:?} is no identifier: use a letter, then letters, digits and _"
-            );
-            for name in suffixes.iter().map(|suffix| format!("{name}{suffix}")) {
-                let reserved = name.contains("__")
-                    || ["gl_", "qp_"]
-                        .iter()
-                        .any(|start| name.to_lowercase().starts_with(start));
-                ensure!(
-                    !reserved,
-                    InvalidArgument,
-                    "{kernel}: the name {name} is reserved, as are all with gl_ or qp_ first or __ inside"
-                );
-                ensure!(
-                    !words::is_glsl(&name),
-                    InvalidArgument,
-                    "{kernel}: the name {name} belongs to GLSL, in some version at least; choose another"
-                );
-                ensure!(
-                    taken.insert(name.clone()),
-                    InvalidArgument,
-                    "{kernel}: the name {name} is already taken"
-                );
+    /// The names that the declarations may give to a kernel's text: its uniforms, and its inputs with
+    /// every suffix.
+    pub(super) fn given_names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for (name, _) in &self.inputs {
+            for suffix in SUFFIXES {
+                names.push(format!("{name}{suffix}"));
             }
-            Ok(())
-        };
-
-        ensure!(
-            self.inputs.len() <= MAX_KERNEL_INPUTS,
-            LimitExceeded,
-            "{kernel} has {} inputs; the limit is {MAX_KERNEL_INPUTS}",
-            self.inputs.len()
-        );
-        for (
-            name,
-            input @ Input {
-                channels, border, ..
-            },
-        ) in &self.inputs
-        {
-            claim(name, &SUFFIXES[..3 + usize::from(input.sampler.is_some())])?;
-            let [bias, least, most] = input.sampler.map_or([0.0; 3], |sampler| sampler.lod);
-            ensure!(
-                bias.is_finite() && least <= most,
-                InvalidArgument,
-                "{kernel}: the sampler of {name} needs a finite bias and clamps in order, not {bias} and {least} to {most}"
-            );
-            ensure!(
-                (1..=4).contains(channels),
-                InvalidArgument,
-                "{kernel}: {name} must have 1 to 4 channels, not {channels}"
-            );
-            let radius = input.radius().unwrap_or(0);
-            ensure!(
-                radius <= MAX_WINDOW_RADIUS,
-                LimitExceeded,
-                "{kernel}: the window of {name} has radius {radius}; the limit is {MAX_WINDOW_RADIUS}"
-            );
-            let differ = border[X]
-                .fill()
-                .zip(border[Y].fill())
-                .is_some_and(|(x, y)| x.to_bits() != y.to_bits());
-            ensure!(
-                !differ,
-                InvalidArgument,
-                "{kernel}: the two constant borders of {name} differ, which leaves its corners undefined"
-            );
+            names.push(format!("{name}{SAMPLE_SUFFIX}"));
         }
+        for (name, _) in &self.uniforms {
+            names.push(name.clone());
+        }
+        names
+    }
+
+    pub(super) fn check_declarations(&self) -> Result<()> {
+        let kernel = self.name.as_str();
+        let mut names = Names {
+            kernel,
+            taken: words::ours().map(String::from).collect(),
+        };
+        if let Some(raw) = &self.raw {
+            names.taken.insert("store".into());
+            check_raw(kernel, raw)?;
+        }
+
+        let count = self.inputs.len();
+        ensure!(
+            count <= MAX_KERNEL_INPUTS,
+            LimitExceeded,
+            "{kernel} has {count} inputs; the limit is {MAX_KERNEL_INPUTS}"
+        );
+        for (name, input) in &self.inputs {
+            check_identifier(kernel, name)?;
+            for suffix in SUFFIXES {
+                names.claim(&format!("{name}{suffix}"))?;
+            }
+            if input.sampler.is_some() {
+                names.claim(&format!("{name}{SAMPLE_SUFFIX}"))?;
+            }
+            check_input(kernel, name, input)?;
+        }
+
         for (name, of) in &self.uniforms {
-            claim(name, &[""])?;
-            let len = of.len.unwrap_or(1);
-            ensure!(
-                len > 0,
-                InvalidArgument,
-                "{kernel}: the array {name} is empty"
-            );
-            ensure!(
-                len <= MAX_UNIFORM_ARRAY,
-                LimitExceeded,
-                "{kernel}: the array {name} has {len} elements; the limit is {MAX_UNIFORM_ARRAY}"
-            );
+            check_identifier(kernel, name)?;
+            names.claim(name)?;
+            if let Some(len) = of.len {
+                check_array(kernel, name, len)?;
+            }
         }
         Ok(())
     }
+}
+
+/// The names that have a meaning in one kernel so far.
+struct Names<'a> {
+    /// What messages call the kernel.
+    kernel: &'a str,
+    taken: HashSet<String>,
+}
+
+impl Names<'_> {
+    /// Takes a name, which must be free.
+    fn claim(&mut self, name: &str) -> Result<()> {
+        let kernel = self.kernel;
+        let lowercase = name.to_lowercase();
+        let is_reserved =
+            lowercase.starts_with("gl_") || lowercase.starts_with("qp_") || name.contains("__");
+        ensure!(
+            !is_reserved,
+            InvalidArgument,
+            "{kernel}: the name {name} is reserved, as are all with gl_ or qp_ first or __ inside"
+        );
+        ensure!(
+            !words::is_glsl(name),
+            InvalidArgument,
+            "{kernel}: the name {name} belongs to GLSL, in some version at least; choose another"
+        );
+        let was_free = self.taken.insert(name.to_owned());
+        ensure!(
+            was_free,
+            InvalidArgument,
+            "{kernel}: the name {name} is already taken"
+        );
+        Ok(())
+    }
+}
+
+fn check_identifier(kernel: &str, name: &str) -> Result<()> {
+    let starts_well = name.starts_with(|c: char| c.is_ascii_alphabetic());
+    let goes_on_well = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    ensure!(
+        starts_well && goes_on_well && name.len() <= MAX_NAME_LEN,
+        InvalidArgument,
+        "{kernel}: {name:?} is no identifier: use a letter, then letters, digits and _"
+    );
+    Ok(())
+}
+
+fn check_raw(kernel: &str, raw: &RawCompute) -> Result<()> {
+    ensure!(
+        !raw.workgroup.contains(&0),
+        InvalidArgument,
+        "{kernel}: a workgroup of {:?} is empty",
+        raw.workgroup
+    );
+    ensure!(
+        CHANNELS.contains(&raw.channels),
+        InvalidArgument,
+        "{kernel}: the output must have 1 to 4 channels, not {}",
+        raw.channels
+    );
+    Ok(())
+}
+
+fn check_input(kernel: &str, name: &str, input: &Input) -> Result<()> {
+    if let Some(sampler) = input.sampler {
+        let [bias, least, most] = sampler.lod;
+        ensure!(
+            bias.is_finite() && least <= most,
+            InvalidArgument,
+            "{kernel}: the sampler of {name} needs a finite bias and clamps in order, not {bias} and {least} to {most}"
+        );
+    }
+    ensure!(
+        CHANNELS.contains(&input.channels),
+        InvalidArgument,
+        "{kernel}: {name} must have 1 to 4 channels, not {}",
+        input.channels
+    );
+    if let Some(radius) = input.radius() {
+        ensure!(
+            radius <= MAX_WINDOW_RADIUS,
+            LimitExceeded,
+            "{kernel}: the window of {name} has radius {radius}; the limit is {MAX_WINDOW_RADIUS}"
+        );
+    }
+    if let Some(across) = input.border[X].fill()
+        && let Some(down) = input.border[Y].fill()
+    {
+        // By their bits, so that NaN is the same as NaN.
+        ensure!(
+            across.to_bits() == down.to_bits(),
+            InvalidArgument,
+            "{kernel}: the two constant borders of {name} differ, which leaves its corners undefined"
+        );
+    }
+    Ok(())
+}
+
+fn check_array(kernel: &str, name: &str, len: usize) -> Result<()> {
+    ensure!(
+        len > 0,
+        InvalidArgument,
+        "{kernel}: the array {name} is empty"
+    );
+    ensure!(
+        len <= MAX_UNIFORM_ARRAY,
+        LimitExceeded,
+        "{kernel}: the array {name} has {len} elements; the limit is {MAX_UNIFORM_ARRAY}"
+    );
+    Ok(())
 }

@@ -8,44 +8,63 @@ use std::ops::Range;
 /// Rewrites each place in `log` that lies within `body`, a range of lines, as `name:line`.
 /// Warnings about the code around it are dropped, since the body's author cannot act on them.
 pub(super) fn translate(log: &str, name: &str, body: &Range<usize>) -> String {
-    let lines = log
-        .lines()
-        .map(str::trim_end)
-        .filter(|line| !line.is_empty())
-        .filter(|line| {
-            !place(line).is_some_and(|(severity, number, rest)| {
-                !body.contains(&number) && [severity, rest].iter().any(|s| s.starts_with("warning"))
-            })
-        });
-    let translated = lines.map(|line| match place(line) {
-        Some((severity, number, rest)) if body.contains(&number) => {
-            format!("{name}:{}: {severity}{rest}", number - body.start + 1)
+    let mut lines = Vec::new();
+    for line in log.lines().map(str::trim_end) {
+        match Remark::parse(line) {
+            Some(Remark { line, message }) if body.contains(&line) => {
+                let own_line = line - body.start + 1;
+                lines.push(format!("{name}:{own_line}: {message}"));
+            }
+            Some(Remark { message, .. }) if message.starts_with("warning") => {}
+            Some(Remark { message, .. }) => {
+                lines.push(format!(
+                    "{name} (in the code generated around it): {message}"
+                ));
+            }
+            None if line.is_empty() => {}
+            None => lines.push(line.to_owned()),
         }
-        Some((severity, _, rest)) => {
-            format!("{name} (in the code generated around it): {severity}{rest}")
-        }
-        None => line.to_owned(),
-    });
-    translated.collect::<Vec<_>>().join("\n")
+    }
+    lines.join("\n")
 }
 
-/// Splits a line of a log into the severity before its place, the line number, and the rest.
-///
-/// Mesa writes `0:7(12): error: ...`, NVIDIA `0(7) : error C1008: ...`, and those descended from
-/// the reference compiler (AMD, Apple, ANGLE, most phones) `ERROR: 0:7: ...`.
-fn place(line: &str) -> Option<(&'static str, usize, &str)> {
-    let (severity, line) = [("ERROR: ", "error: "), ("WARNING: ", "warning: ")]
-        .into_iter()
-        .find_map(|(theirs, ours)| Some((ours, line.strip_prefix(theirs)?)))
-        .unwrap_or(("", line));
-    let after_file = line.strip_prefix('0')?.strip_prefix([':', '('])?;
-    let digits = after_file.find(|c: char| !c.is_ascii_digit())?;
-    let (_, rest) = after_file[digits..].split_once(':')?;
-    Some((
-        severity,
-        after_file[..digits].parse().ok()?,
-        rest.trim_start(),
-    ))
+/// A line of a log that names a place in the shader.
+struct Remark {
+    line: usize,
+    /// It starts with "error" or "warning", if the driver has said which it is.
+    message: String,
+}
+
+impl Remark {
+    /// Drivers have three ways to write an error on line 7 of the one source, number 0:
+    ///
+    /// ```text
+    /// 0:7(12): error: ...         Mesa, with the column
+    /// 0(7) : error C1008: ...     NVIDIA
+    /// ERROR: 0:7: ...             the reference compiler's heirs: AMD, Apple, ANGLE, most phones
+    /// ```
+    fn parse(text: &str) -> Option<Self> {
+        let (severity, from_place) = split_severity(text);
+        let from_line = from_place.strip_prefix('0')?.strip_prefix([':', '('])?;
+        let digits = from_line.find(|c: char| !c.is_ascii_digit())?;
+        let (line, after_line) = from_line.split_at(digits);
+        let (_rest_of_place, message) = after_line.split_once(':')?;
+        Some(Self {
+            line: line.parse().ok()?,
+            message: format!("{severity}{}", message.trim_start()),
+        })
+    }
+}
+
+/// Splits off a severity that comes before the place, and spells it as Mesa does.
+fn split_severity(text: &str) -> (&'static str, &str) {
+    if let Some(rest) = text.strip_prefix("ERROR: ") {
+        ("error: ", rest)
+    } else if let Some(rest) = text.strip_prefix("WARNING: ") {
+        ("warning: ", rest)
+    } else {
+        ("", text)
+    }
 }
 
 #[cfg(test)]

@@ -1,22 +1,29 @@
-//! Turns a body into a program that this context can run.
+//! Turns a body into the text of a shader that this context can run.
 //!
-//! A body never names a sampler, an output or `main`. We add the version line, a set of reader
-//! functions for each input, the writer and `main`, all from the templates in `glsl/lib`. That is
-//! why the same text runs from ES 2.0 to GL 4.3, as a fragment or a compute shader, on any layout.
+//! A *body* is the GLSL that an op or a user writes: a function that computes one element, say. It
+//! never names a sampler or an output. We add the version line, a set of *readers* for each input,
+//! the *writer* that stores a result, and `main`. That is why the same body runs from ES 2.0 to
+//! GL 4.3, as a fragment or a compute shader, on any layout.
+//!
+//! What we add comes from the *templates* in `glsl/lib`. They are plain GLSL, which we steer with
+//! `#define` lines. A template that is repeated for each input writes `IN_` where that input's own
+//! prefix goes. A [`Spec`] holds all the choices, so equal specs give equal text.
 //!
 //! This module only builds strings, so its tests need no GL context.
 
 mod log;
+mod prelude;
 mod spec;
+mod text;
 pub(crate) mod user;
 
-use std::fmt::Write;
 use std::ops::Range;
 
 use crate::caps::Dialect;
-use crate::geom::{X, Y};
-use crate::layout::Format;
+use crate::syntax::rename;
 pub(crate) use spec::{Body, BuiltIn, Form, Group, InputSpec, Spec, Stage};
+use text::put;
+use user::UserBody;
 
 /// The text of a file under `glsl/`.
 macro_rules! glsl {
@@ -25,14 +32,15 @@ macro_rules! glsl {
     };
 }
 
-/// Appends a line to a `String`, which cannot fail.
-macro_rules! put {
-    ($text:expr, $($line:tt)+) => {{
-        let _ = writeln!($text, $($line)+);
-    }};
-}
+pub(crate) use glsl;
 
-pub(crate) use {glsl, put};
+/// The prefix for the names of the user's body in a shader. A second body would take another.
+const BODY_PREFIX: &str = "qp_b0_";
+
+/// What `glsl/lib/reader.glsl` defines for an input that a built-in body may use.
+const READERS: [&str; 7] = [
+    "at", "quad", "clamped", "holds", "spread", "bordered", "PER_QUAD",
+];
 
 /// The text of a fragment or compute shader.
 #[derive(Debug)]
@@ -43,9 +51,10 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// A driver's log about this text, with places in the body given as `name:line`.
+    /// A driver's log about this text, with the body's own names, and its places as `name:line`.
     pub fn translate_log(&self, name: &str, log: &str) -> String {
-        log::translate(log, name, &self.body_lines)
+        let log = rename::without_prefix(log, BODY_PREFIX);
+        log::translate(&log, name, &self.body_lines)
     }
 }
 
@@ -54,166 +63,73 @@ pub(crate) fn input_prefix(index: usize) -> String {
     format!("qp_in{index}_")
 }
 
-/// The vertex shader of every draw.
-pub(crate) fn vertex(dialect: Dialect) -> String {
-    header(dialect, true, false) + glsl!("quad.vert")
+/// What a generated shader calls the uniform that `body` knows as `name`.
+pub(crate) fn uniform_name(body: &Body, name: &str) -> String {
+    match body {
+        Body::BuiltIn(_) => name.to_owned(),
+        Body::User(_) => user::uniform_name(name, BODY_PREFIX),
+    }
 }
 
+/// The vertex shader of every draw.
+pub(crate) fn vertex(dialect: Dialect) -> String {
+    prelude::for_vertices(dialect) + glsl!("quad.vert")
+}
+
+/// The fragment or compute shader that `spec` describes.
 pub(crate) fn generate(dialect: Dialect, spec: &Spec) -> Source {
-    let unroll = spec.defines.contains(&("UNROLL_ALL", 1));
-    let mut text = header(dialect, false, unroll);
-    define_spec(&mut text, spec);
-    text += glsl!("lib/border.glsl");
-    text += glsl!("lib/codec.glsl");
-    for (index, input) in spec.inputs.iter().enumerate() {
-        text += &reader(input).replace("IN_", &input_prefix(index));
-    }
-    if spec.accumulates {
-        put!(
-            text,
-            "#define qp_earlier {}clamped",
-            input_prefix(spec.inputs.len() - 1)
-        );
-    }
-    text += glsl!("lib/writer.glsl");
-
-    match &spec.body {
-        Body::BuiltIn(body) => name_built_in(&mut text, body),
-        Body::User(body) => body.declare(&mut text, dialect, spec),
-    }
-    let first_line = text.lines().count() + 1;
-    match &spec.body {
-        Body::BuiltIn(body) => text.extend(body.files.iter().copied()),
-        Body::User(body) => put!(text, "{}", body.text),
-    }
-    let body_lines = first_line..text.lines().count() + 1;
-    if let Body::User(body) = &spec.body {
-        body.call(&mut text, dialect, spec);
-    }
-
-    match (spec.body.form(), spec.stage) {
-        (Form::Workgroup, _) => {}
-        (form, stage) => {
-            text += if form == Form::Element {
-                glsl!("lib/elements.glsl")
-            } else {
-                ""
-            };
-            text += if stage == Stage::Fragment {
-                glsl!("lib/main.frag")
-            } else {
-                glsl!("lib/main.comp")
-            };
-        }
-    }
+    let mut text = prelude::for_spec(dialect, spec);
+    let body_lines = match &spec.body {
+        Body::BuiltIn(body) => add_built_in(&mut text, body, spec),
+        Body::User(body) => add_user(&mut text, body, dialect, spec),
+    };
     Source { text, body_lines }
 }
 
-fn header(dialect: Dialect, vertex: bool, unroll: bool) -> String {
-    let suffix = if dialect.es && !dialect.is_legacy() {
-        " es"
-    } else {
-        ""
-    };
-    let mut text = format!("#version {}{suffix}\n", dialect.number);
-    if unroll {
-        // Other compilers ignore a pragma that they do not know.
-        put!(text, "#pragma optionNV(unroll all)");
-    }
-    define(
-        &mut text,
-        &[
-            ("QP_LEGACY", dialect.is_legacy().into()),
-            ("QP_VERTEX", vertex.into()),
-        ],
-    );
-    text + glsl!("lib/dialect.glsl")
-}
-
-fn define(text: &mut String, defines: &[(&str, usize)]) {
-    for (name, value) in defines {
-        put!(text, "#define {name} {value}");
-    }
-}
-
-/// Defines `name(F)` as `F` applied to each item: a loop that is unrolled in every dialect.
-fn define_each(text: &mut String, name: &str, items: impl Iterator<Item = impl std::fmt::Display>) {
-    let calls: String = items.map(|item| format!(" QP_F({item})")).collect();
-    put!(text, "#define {name}(QP_F){calls}");
-}
-
-fn define_spec(text: &mut String, spec: &Spec) {
-    let (form, layout) = (spec.body.form(), spec.layout);
-    define(text, &spec.defines);
-    define(
-        text,
-        &[
-            ("QP_ELEMENT_FORM", (form == Form::Element).into()),
-            ("QP_QUAD_FORM", (form == Form::Quad).into()),
-            ("QP_BUNDLE_FORM", (form == Form::Bundle).into()),
-            ("QP_COMPUTE", (spec.stage != Stage::Fragment).into()),
-            ("QP_OUTPUTS", spec.outputs.len()),
-            ("QP_ENCODING", layout.encoding as usize),
-            ("QP_PARTS", layout.encoding.texels_per_quad()),
-            ("QP_LANES", layout.lanes),
-            ("QP_SCALED", spec.scaled.into()),
-            ("QP_ACCUMULATES", spec.accumulates.into()),
-        ],
-    );
-    define_each(text, "QP_EACH_OUTPUT", 0..spec.outputs.len());
-    if let Stage::Compute(Group { invocations, quads }) = spec.stage {
-        let format = if layout.encoding.format() == Format::Rgba32F {
-            "rgba32f"
-        } else {
-            "rgba8"
-        };
-        put!(text, "#define QP_IMAGE_FORMAT {format}");
-        define(
-            text,
-            &[
-                ("QP_GROUP_X", invocations[X]),
-                ("QP_GROUP_Y", invocations[Y]),
-                ("QP_RUN", quads),
-            ],
-        );
-        define_each(text, "QP_EACH_QUAD", 0..quads);
-        define_each(
-            text,
-            "QP_EACH_IMAGE",
-            (0..spec.outputs.len()).map(|i| format!("qp_image{i}, {i}")),
-        );
-    }
-}
-
-fn reader(input: &InputSpec) -> String {
-    let mut text = String::new();
-    define(
-        &mut text,
-        &[
-            ("IN_ENCODING", input.layout.encoding as usize),
-            ("IN_PARTS", input.layout.encoding.texels_per_quad()),
-            ("IN_LANES", input.layout.lanes),
-            ("IN_EDGE_X", input.edges[X] as usize),
-            ("IN_EDGE_Y", input.edges[Y] as usize),
-            ("IN_LAYERS_X", input.layers[X]),
-            ("IN_LAYERS_Y", input.layers[Y]),
-        ],
-    );
-    text + glsl!("lib/reader.glsl")
-}
-
-/// Gives a built-in body its inputs under their own names, such as `src_quad`.
-fn name_built_in(text: &mut String, body: &BuiltIn) {
+/// Adds a built-in body and `main`, and returns the body's lines.
+fn add_built_in(text: &mut String, body: &BuiltIn, spec: &Spec) -> Range<usize> {
+    // The body reads its inputs under their own names, such as `src_quad` for `qp_in0_quad`.
     for (index, input) in body.inputs.iter().enumerate() {
-        for reader in [
-            "at", "quad", "clamped", "holds", "spread", "bordered", "PER_QUAD",
-        ] {
-            put!(
-                text,
-                "#define {input}_{reader} {}{reader}",
-                input_prefix(index)
-            );
+        let prefix = input_prefix(index);
+        for reader in READERS {
+            put!(text, "#define {input}_{reader} {prefix}{reader}");
         }
     }
     *text += glsl!("lib/built_in.glsl");
+    let lines = add_body(text, &body.files.concat());
+    add_main(text, spec);
+    lines
+}
+
+/// Adds `main` and a user's body, and returns the body's lines.
+///
+/// The body comes after all of our code that calls a function of GLSL. A user may overload such a
+/// function, and in some dialects that hides the built-in one from whatever follows.
+fn add_user(text: &mut String, body: &UserBody, dialect: Dialect, spec: &Spec) -> Range<usize> {
+    body.add_library(text, dialect, spec, BODY_PREFIX);
+    add_main(text, spec);
+    body.add_declarations(text, BODY_PREFIX);
+    let lines = add_body(text, &body.text_with(BODY_PREFIX));
+    body.add_call(text, spec, BODY_PREFIX);
+    lines
+}
+
+/// Adds `body` to the text, and returns the lines that it takes there, counted from 1.
+fn add_body(text: &mut String, body: &str) -> Range<usize> {
+    let first = text.lines().count() + 1;
+    *text += body;
+    first..first + body.lines().count()
+}
+
+fn add_main(text: &mut String, spec: &Spec) {
+    match spec.body.form() {
+        // It brings its own.
+        Form::Workgroup => return,
+        Form::Element => *text += glsl!("lib/elements.glsl"),
+        Form::Quad | Form::Bundle => {}
+    }
+    *text += match spec.stage {
+        Stage::Fragment => glsl!("lib/main.frag"),
+        Stage::Compute(_) => glsl!("lib/main.comp"),
+    };
 }

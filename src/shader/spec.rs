@@ -15,8 +15,8 @@ pub(crate) enum Form {
     Element,
     /// `vec4 quad(ivec2 q)`: four adjacent numbers.
     Quad,
-    /// `void bundle(ivec2 q)`: `BUNDLE_X` by `BUNDLE_Y` quads from shared reads, into `results`.
-    /// Each is drawn to a render target of its own.
+    /// `void bundle(ivec2 q)`: a *bundle*, the `BUNDLE_X` by `BUNDLE_Y` quads that one fragment
+    /// computes from shared reads. It puts them in `results`, and each goes to its own render target.
     Bundle,
     /// `main` itself, as a compute shader that calls `store`.
     Workgroup,
@@ -25,15 +25,20 @@ pub(crate) enum Form {
 /// The body of a built-in op. It is always a `static`, and known by its address.
 #[derive(Debug)]
 pub(crate) struct BuiltIn {
+    /// What messages call it.
     pub name: &'static str,
     pub form: Form,
+    /// What its text calls each input.
     pub inputs: &'static [&'static str],
+    /// Its text, in parts that are joined in this order.
     pub files: &'static [&'static str],
 }
 
+/// The GLSL that a shader is generated around.
 #[derive(Clone, Debug)]
 pub(crate) enum Body {
     BuiltIn(&'static BuiltIn),
+    /// Made at run time, and known by its content.
     User(Rc<UserBody>),
 }
 
@@ -51,18 +56,18 @@ impl Body {
             Self::User(body) => body.form(),
         }
     }
-
-    fn address(&self) -> *const () {
-        match self {
-            Self::BuiltIn(body) => std::ptr::from_ref(*body).cast(),
-            Self::User(body) => Rc::as_ptr(body).cast(),
-        }
-    }
 }
 
+/// Two bodies are equal if they give the same shader. Every step looks its program up, so this
+/// must be quick.
 impl PartialEq for Body {
     fn eq(&self, other: &Self) -> bool {
-        self.address() == other.address()
+        match (self, other) {
+            (Self::BuiltIn(a), Self::BuiltIn(b)) => std::ptr::eq(*a, *b),
+            // Most often it is the very body that the program was compiled for.
+            (Self::User(a), Self::User(b)) => Rc::ptr_eq(a, b) || a.has_content_of(b),
+            _ => false,
+        }
     }
 }
 
@@ -70,13 +75,17 @@ impl Eq for Body {}
 
 impl Hash for Body {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.address().hash(state);
+        match self {
+            Self::BuiltIn(body) => std::ptr::hash(*body, state),
+            Self::User(body) => state.write_u64(body.content_hash()),
+        }
     }
 }
 
 /// The shape in which a generated compute `main` runs a portable body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Group {
+    /// Those of one workgroup, across and down.
     pub invocations: [usize; 2],
     /// The quads that each invocation computes, side by side.
     pub quads: usize,
@@ -90,6 +99,7 @@ impl Group {
     };
 }
 
+/// The kind of shader that a body runs in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Stage {
     Fragment,
@@ -101,6 +111,7 @@ pub(crate) enum Stage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct InputSpec {
     pub layout: Layout,
+    /// The border mode along each axis.
     pub edges: [Edge; 2],
     /// The size of the bundles whose quads lie in separate layers; 1 by 1 for a plain texture.
     pub layers: [usize; 2],
@@ -122,12 +133,15 @@ impl InputSpec {
 pub(crate) struct Spec {
     pub body: Body,
     pub stage: Stage,
+    /// Constants for the body, such as the size of a tile.
     pub defines: Vec<(&'static str, usize)>,
     /// The body's inputs, then the earlier result if the program accumulates.
     pub inputs: Vec<InputSpec>,
     /// Which of the body's outputs are written. They share a layout, channels apart.
     pub outputs: Range<usize>,
     pub layout: Layout,
+    /// Whether the result is multiplied by a factor before it is stored.
     pub scaled: bool,
+    /// Whether an earlier result is added to it.
     pub accumulates: bool,
 }

@@ -7,7 +7,8 @@
 //! 3. `rules` refuses what would differ between drivers. Its result is a `Code`: the tokens with
 //!    their brackets paired.
 //! 4. `scan` finds the signature and the reads. `strict` refuses what an ES 2.0 device would.
-//! 5. `rewrite` writes the text, and the statements that start the kernel's variables afresh.
+//! 5. `rename` picks the names that are the kernel's own, which `rewrite` marks as it writes the
+//!    text. `resets` writes the statements that start the kernel's variables afresh.
 //!
 //! Nothing here is a whole parser, and nothing knows the type of an expression. What is not
 //! understood is passed on, and the driver reports it. No GL is called, so the tests need no context.
@@ -16,6 +17,8 @@ pub(crate) mod code;
 pub(crate) mod comments;
 pub(crate) mod integer;
 mod preprocess;
+pub(crate) mod rename;
+pub(crate) mod resets;
 pub(crate) mod rewrite;
 pub(crate) mod rules;
 pub(crate) mod scan;

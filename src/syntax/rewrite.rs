@@ -1,83 +1,104 @@
-//! Writes a user's tokens out again for the driver, each on the line that it came from.
+//! Writes a user's tokens out again for the driver, each on the line that it came from. A line
+//! number in the driver's log is then the user's own, but for a fixed offset.
 
 use std::collections::HashMap;
 
 use super::code::Code;
+use super::rename::Renaming;
 use super::token::is_word;
-use super::words;
-use crate::error::Result;
 
-/// The text of the code. With `count_turns`, each loop calls `qp_turn` with its line as it starts and
-/// at every turn, and ends if that returns true.
-pub(crate) fn text(code: &Code<'_>, count_turns: bool) -> String {
-    let (mut text, mut line, mut depth) = (String::new(), 1, 0_usize);
-    let mut after = HashMap::new();
+/// Lines are indented for the people who read generated shaders, but no further than this. Deep
+/// nesting would otherwise make the text hundreds of times longer.
+const MAX_INDENT: usize = 8;
+
+/// How loops are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Loops {
+    AsWritten,
+    /// For the checking mode. Each loop calls `qp_turn` with its line as it starts and at every
+    /// turn, and ends if that returns true.
+    Counted,
+}
+
+/// The text of the code, with its top-level names marked.
+pub(crate) fn text(code: &Code<'_>, renaming: &Renaming<'_>, loops: Loops) -> String {
+    let insertions = match loops {
+        Loops::AsWritten => Insertions::default(),
+        Loops::Counted => count_turns(code),
+    };
+    let mut text = String::new();
+    let mut line = 1;
+    let mut open_braces = 0;
     for (at, token) in code.tokens.iter().enumerate() {
-        depth -= usize::from(token.text == "}");
+        if token.text == "}" {
+            open_braces -= 1;
+        }
         if token.line > line {
-            text += &("\n".repeat(token.line - line) + &"    ".repeat(depth.min(8)));
+            text += &"\n".repeat(token.line - line);
+            text += &"    ".repeat(MAX_INDENT.min(open_braces));
             line = token.line;
         } else if at > 0 && !code.tokens[at - 1].touches(token) {
+            // This also keeps apart tokens that a macro has brought together: `- -x` is no `--x`.
             text.push(' ');
         }
-        depth += usize::from(token.text == "{");
-
-        if count_turns && matches!(token.text, "for" | "while") && code.text(at + 1) == "(" {
-            let (turn, close) = (format!("qp_turn({})", token.line), code.partner(at + 1));
-            // Every `if` brings its `else`, so none can take one of the user's. A `while` may end a
-            // `do`, and so counts in its condition, unless that is a declaration.
-            if token.text == "for" || is_word(code.text(at + 3)) && code.text(at + 2) == "bool" {
-                text += &format!(" if ({turn}) {{}} else ");
-                after.insert(close, format!(" if ({turn}) break; else "));
-            } else {
-                after.insert(at + 1, format!("!{turn} && ("));
-                after.insert(close, ")".into());
-            }
+        if token.text == "{" {
+            open_braces += 1;
         }
-        text += token.text;
-        text.extend(after.remove(&at));
+
+        if let Some(before) = insertions.before.get(&at) {
+            text += before;
+        }
+        text += &renaming.spell(at);
+        if let Some(after) = insertions.after.get(&at) {
+            text += after;
+        }
     }
     text
 }
 
-/// Statements that give each variable outside a function its first value again, or zero.
+/// Text to add around tokens, by their places.
+#[derive(Default)]
+struct Insertions {
+    before: HashMap<usize, String>,
+    after: HashMap<usize, String>,
+}
+
+/// What makes each loop count its turns. On line 7, with `T` for `qp_turn(7)`:
 ///
-/// An invocation computes one, two or four elements, by the layout. Were a variable to keep its
-/// value from one to the next, results would differ between profiles.
-pub(crate) fn resets(code: &Code<'_>) -> Result<String> {
-    let (mut resets, mut start, mut initialised) = (String::new(), 0, false);
-    for at in code.level(0) {
-        let kind = code.text(start);
-        match code.text(at) {
-            "{" if code.before(at) == ")" => start = code.partner(at) + 1,
-            "=" if kind != "const" => {
-                if code.text(at + 1) == "{" {
-                    return Err(code.mistake(at, "outside a function, only a `const` may take a list in braces; use a constructor"));
-                }
-                let mut name = at.saturating_sub(1);
-                while code.text(name) == "]" {
-                    name = code.partner(name).saturating_sub(1);
-                }
-                let value: Vec<_> = (at + 1..code.find(at + 1, &[",", ";", "="]))
-                    .map(|at| code.text(at))
-                    .collect();
-                resets += &format!("    {} = {};\n", code.text(name), value.join(" "));
-                initialised = true;
-            }
-            end @ ("," | ";") => {
-                if !initialised
-                    && words::components(kind).is_some()
-                    && is_word(code.before(at))
-                    && code.text(start + 1) != "["
-                {
-                    resets += &format!("    {} = {kind}(0);\n", code.before(at));
-                }
-                (start, initialised) = (if end == ";" { at + 1 } else { start }, false);
-            }
-            _ => {}
+/// ```text
+/// for (A; B; C) S      if (T) {} else for (A; B; C) if (T) break; else S
+/// while (B) S          while (!T && (B)) S
+/// do S while (B);      do S while (!T && (B));
+/// ```
+///
+/// No braces are added, so we need not find where `S` ends. Each new `if` brings its own `else`,
+/// and so cannot take one that belongs to an `if` of the user's.
+fn count_turns(code: &Code<'_>) -> Insertions {
+    let mut insertions = Insertions::default();
+    for (at, token) in code.tokens.iter().enumerate() {
+        if !matches!(token.text, "for" | "while") || !code.is_called(at) {
+            continue;
+        }
+        let turn = format!("qp_turn({})", token.line);
+        let open = at + 1;
+        let close = code.partner(open);
+
+        // A `while` may end a `do`, where no statement can go before or after it. So it counts in
+        // its condition, unless that is no expression but a declaration: `while (bool b = ...)`.
+        let declares = code.text(open + 1) == "bool" && is_word(code.text(open + 2));
+        if token.text == "for" || declares {
+            insertions
+                .before
+                .insert(at, format!(" if ({turn}) {{}} else "));
+            insertions
+                .after
+                .insert(close, format!(" if ({turn}) break; else "));
+        } else {
+            insertions.after.insert(open, format!("!{turn} && ("));
+            insertions.after.insert(close, ")".to_owned());
         }
     }
-    Ok(resets)
+    insertions
 }
 
 #[cfg(test)]
@@ -85,21 +106,29 @@ mod tests {
     use super::*;
     use crate::syntax::rules::{self, Language};
 
-    #[test]
-    fn tokens_keep_their_lines_and_stay_apart() {
-        let code = rules::read(
-            "k",
-            "#define M -x\nf() {\nreturn -M+1e-3;\n\n}",
-            Language::Portable,
-        )
-        .unwrap();
-        assert_eq!(text(&code, false), "\nf() {\n    return - -x +1e-3;\n\n}");
+    fn rewritten(source: &str, loops: Loops) -> String {
+        let code = rules::read("k", source, Language::Portable).unwrap();
+        text(&code, &Renaming::new(&code, &[]), loops)
     }
 
     #[test]
-    fn only_variables_are_reset() {
-        let source = "const int N = 2; float f(int a); int g() { int b = 1; } vec2 u, v = vec2(N, 1), w[2]; struct S { int c; };";
-        let resets = resets(&rules::read("k", source, Language::Portable).unwrap()).unwrap();
-        assert_eq!(resets, "    u = vec2(0);\n    v = vec2 ( N , 1 );\n");
+    fn tokens_keep_their_lines_and_stay_apart() {
+        let text = rewritten(
+            "#define M -x\nf() {\nreturn -M+1e-3;\n\n}",
+            Loops::AsWritten,
+        );
+        assert_eq!(text, "\n@f() {\n    return - -x +1e-3;\n\n}");
+    }
+
+    #[test]
+    fn each_kind_of_loop_counts() {
+        assert_eq!(
+            rewritten("{for (;;)s;}", Loops::Counted),
+            "{ if (qp_turn(1)) {} else for (;;) if (qp_turn(1)) break; else s;}"
+        );
+        assert_eq!(
+            rewritten("{do s; while (b);}", Loops::Counted),
+            "{do s; while (!qp_turn(1) && (b));}"
+        );
     }
 }

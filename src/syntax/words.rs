@@ -25,6 +25,11 @@ const FUNCTIONS: &str = "abs acos acosh all any asin asinh atan atanh barrier bi
     unpackHalf2x16 unpackSnorm2x16 unpackSnorm4x8 unpackUnorm2x16 unpackUnorm4x8 usubBorrow atomicAdd \
     atomicAnd atomicCompSwap atomicExchange atomicMax atomicMin atomicOr atomicXor";
 
+/// The other built-in functions that can be called without a sampler or an image. Inputs and uniforms
+/// have always been free to take these names.
+const RARE_FUNCTIONS: &str = "interpolateAtCentroid interpolateAtOffset interpolateAtSample \
+    memoryBarrierAtomicCounter memoryBarrierBuffer memoryBarrierImage packDouble2x32 unpackDouble2x32";
+
 /// The uniforms that `glsl/lib/user.glsl` gives to every kernel.
 pub(crate) const OUR_UNIFORMS: [&str; 2] = ["out_size", "step_index"];
 
@@ -97,6 +102,11 @@ pub(super) fn is_reserved(word: &str) -> bool {
 /// Whether this word is part of the grammar, as `for` and `vec2` are.
 pub(super) fn is_keyword(word: &str) -> bool {
     is_type(word) || among(KEYWORDS, word)
+}
+
+/// Whether some dialect has a built-in function of this name that a kernel could call.
+pub(super) fn is_function(word: &str) -> bool {
+    among(FUNCTIONS, word) || among(RARE_FUNCTIONS, word)
 }
 
 /// Whether GLSL has a meaning for this word that keeps it from naming an input or a uniform.

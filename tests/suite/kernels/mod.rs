@@ -2,6 +2,7 @@
 
 mod loops;
 mod mistakes;
+mod names;
 mod raw;
 mod run_time_types;
 mod sampling;

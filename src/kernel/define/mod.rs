@@ -1,0 +1,186 @@
+//! Turns a kernel's text and declarations into its [`Definition`].
+//!
+//! A kernel has up to three bodies. The *portable* one defines `kernel`. The *inspector* is a copy
+//! of that which the checking mode runs first. The *raw* one is a compute shader with its own
+//! `main`; beside it, a portable body is called the *fallback*.
+//!
+//! `syntax` reads each text. `uses` checks how it uses the declared inputs and uniforms, and
+//! `content` makes of it what the generator needs.
+
+mod content;
+#[cfg(all(test, feature = "headless"))]
+mod tests;
+mod uses;
+
+use std::rc::Rc;
+
+use super::raw::{self, Raw};
+use super::{Definition, KernelBuilder, RawCompute};
+use crate::caps::Caps;
+use crate::error::{Result, ensure};
+use crate::limits::{MAX_KERNEL_OUTPUTS, MAX_KERNEL_SOURCE};
+use crate::shader::input_prefix;
+use crate::shader::user::{Role, UserBody};
+use crate::syntax::code::Code;
+use crate::syntax::comments;
+use crate::syntax::rewrite::Loops;
+use crate::syntax::rules::{self, Language};
+use crate::syntax::scan::{self, Signature};
+
+/// The turns that a kernel's loops are taken to make, since they cannot be known. The guess only
+/// decides how finely the work is cut, so it is on the high side.
+const GUESSED_TURNS: u64 = 256;
+
+/// About every other token is an operator or a call, as in `a * b + c`.
+const TOKENS_PER_OPERATION: u64 = 2;
+
+impl KernelBuilder {
+    /// Without `caps`, only what is wrong on every driver is found.
+    pub(super) fn define(&self, caps: Option<&Caps>) -> Result<Definition> {
+        self.check_declarations()?;
+        let Some(compute) = &self.raw else {
+            return self.define_portable(&self.name, &self.source, caps);
+        };
+
+        let raw = self.define_raw(compute, caps)?;
+        let support = caps.map_or(Ok(()), |caps| raw.ensure_supported(caps));
+        let Some((name, source)) = &compute.fallback else {
+            support?;
+            let mut definition = self.definition(Rc::clone(&raw.body));
+            definition.raw = Some(raw);
+            return Ok(definition);
+        };
+
+        let mut definition = self.define_portable(name, source, caps)?;
+        ensure!(
+            definition.body.outputs == raw.body.outputs,
+            InvalidArgument,
+            "{} stores {} channels, but its fallback {name} writes outputs with {:?}",
+            self.name,
+            compute.channels,
+            definition.body.outputs
+        );
+        match support {
+            Ok(()) => definition.raw = Some(raw),
+            Err(reason) => log::info!("{name} stands in: {reason}"),
+        }
+        Ok(definition)
+    }
+
+    fn define_raw(&self, compute: &RawCompute, caps: Option<&Caps>) -> Result<Raw> {
+        let name = &self.name;
+        let text = without_comments(name, &self.source)?;
+        let code = rules::read(name, &text, Language::Raw)?;
+        ensure!(
+            code.mentions("main").next().is_some(),
+            Compile,
+            "{name} is a raw compute kernel, and so needs a `void main()`"
+        );
+        self.check_raw_uses(&code)?;
+
+        // A raw kernel has no inspector. In the checking mode it counts its own turns.
+        let counts_turns = self.checking && code.has_loop();
+        let loops = if counts_turns {
+            Loops::Counted
+        } else {
+            Loops::AsWritten
+        };
+        let content = self.raw_content(&code, compute, loops, caps)?;
+        Ok(Raw {
+            workgroup: compute.workgroup,
+            shared_bytes: raw::shared_bytes(&code),
+            reports: counts_turns || content.canary,
+            body: Rc::new(UserBody::new(name, content)),
+        })
+    }
+
+    fn define_portable(&self, name: &str, source: &str, caps: Option<&Caps>) -> Result<Definition> {
+        let text = without_comments(name, source)?;
+        let code = rules::read(name, &text, Language::Portable)?;
+        let signature = scan::signature(name, &code.tokens)?;
+        ensure!(
+            signature.outputs.len() <= MAX_KERNEL_OUTPUTS,
+            LimitExceeded,
+            "{name} has more than {MAX_KERNEL_OUTPUTS} outputs"
+        );
+        self.check_portable_uses(&code, &signature)?;
+        if let Some(caps) = caps {
+            let is_es2 = caps.dialect.es && caps.dialect.is_legacy();
+            if is_es2 {
+                self.ensure_strict(&code, caps)?;
+            }
+        }
+
+        let content = self.portable_content(&code, &signature, Loops::AsWritten, caps)?;
+        let mut definition = self.definition(Rc::new(UserBody::new(name, content)));
+        if self.checking {
+            let mut content = self.portable_content(&code, &signature, Loops::Counted, caps)?;
+            content.role = Role::Inspector;
+            definition.inspector = Some(Rc::new(UserBody::new(name, content)));
+        }
+        definition.cost = self.guess_cost(&code);
+        definition.has_loop = code.has_loop();
+        definition.uses_coordinates = uses_coordinates(&code, &signature, &definition.size_names);
+        Ok(definition)
+    }
+
+    /// A definition with what follows from the declarations alone.
+    fn definition(&self, body: Rc<UserBody>) -> Definition {
+        let mut inputs = Vec::new();
+        let mut size_names = Vec::new();
+        let mut level_names = Vec::new();
+        for (index, (name, input)) in self.inputs.iter().enumerate() {
+            inputs.push(*input);
+            size_names.push(format!("{name}_size"));
+            if input.sampler.is_some() {
+                level_names.push((index, input_prefix(index) + "levels"));
+            }
+        }
+        Definition {
+            name: self.name.clone(),
+            body,
+            inspector: None,
+            raw: None,
+            is_raw: self.raw.is_some(),
+            inputs,
+            size_names,
+            level_names,
+            uniforms: self.uniforms.clone(),
+            cost: 0,
+            has_loop: false,
+            uses_coordinates: true,
+        }
+    }
+
+    /// About how many multiply-adds one element takes.
+    fn guess_cost(&self, code: &Code<'_>) -> u64 {
+        let mut turns = 1;
+        if code.has_loop() {
+            turns = GUESSED_TURNS;
+            // A kernel with a wide window most likely loops over it: for radius 10, 21 * 21 turns.
+            for (_, input) in &self.inputs {
+                let radius = input.radius().unwrap_or(0) as u64;
+                let side = radius + 1 + radius;
+                turns = turns.max(side * side);
+            }
+        }
+        code.tokens.len() as u64 * turns / TOKENS_PER_OPERATION
+    }
+}
+
+fn without_comments(name: &str, source: &str) -> Result<String> {
+    ensure!(
+        source.len() <= MAX_KERNEL_SOURCE,
+        LimitExceeded,
+        "{name} is longer than the limit of {MAX_KERNEL_SOURCE} bytes"
+    );
+    comments::remove(name, source)
+}
+
+/// Whether a kernel uses its position, the output's size or one of `size_names`.
+fn uses_coordinates(code: &Code<'_>, signature: &Signature<'_>, size_names: &[String]) -> bool {
+    let is_mentioned = |name: &str| code.mentions(name).next().is_some();
+    // One mention of the position is the parameter itself.
+    let uses_position = code.mentions(signature.position).count() > 1;
+    uses_position || is_mentioned("out_size") || size_names.iter().any(|name| is_mentioned(name))
+}

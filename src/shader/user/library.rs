@@ -1,0 +1,116 @@
+//! What comes before a user's text in a shader: all that the text may use without defining it.
+
+use super::window::Window;
+use super::{Content, Role, float_type};
+use crate::caps::Dialect;
+use crate::geom::{X, Y};
+use crate::shader::text::{define, define_flag, put};
+use crate::shader::{Form, Spec, glsl, input_prefix};
+use crate::syntax::rename;
+
+/// The depth of a workgroup comes after its width and height.
+const Z: usize = 2;
+
+/// The functions of `glsl/lib/user.glsl`: each one's return type, name and types of parameters.
+const OUR_SIGNATURES: [(&str, &str, &[&str]); 12] = [
+    ("int", "imod", &["int", "int"]),
+    ("int", "imin", &["int", "int"]),
+    ("int", "imax", &["int", "int"]),
+    ("int", "iabs", &["int"]),
+    ("int", "iclamp", &["int", "int", "int"]),
+    ("int", "iround", &["float"]),
+    ("ivec2", "imod", &["ivec2", "ivec2"]),
+    ("ivec2", "imin", &["ivec2", "ivec2"]),
+    ("ivec2", "imax", &["ivec2", "ivec2"]),
+    ("ivec2", "iabs", &["ivec2"]),
+    ("ivec2", "iclamp", &["ivec2", "ivec2", "ivec2"]),
+    ("ivec2", "iround", &["vec2"]),
+];
+
+impl Content {
+    /// Adds our functions, the readers, and what joins the body to `main`.
+    pub(in crate::shader) fn add_library(
+        &self,
+        text: &mut String,
+        dialect: Dialect,
+        spec: &Spec,
+        prefix: &str,
+    ) {
+        self.add_functions(text);
+
+        let mut preloads = String::new();
+        for (index, input) in self.inputs.iter().enumerate() {
+            let input_spec = &spec.inputs[index];
+            let window = Window::of(input, input_spec, dialect, spec);
+            let readers = input.readers(index, input_spec.layout, window);
+            *text += &rename::with_prefix(&readers, prefix);
+            if window.is_some() {
+                preloads += &format!(" {}preload(qp_q);", input_prefix(index));
+            }
+        }
+
+        if let Role::Raw(workgroup) = self.role {
+            self.add_raw_main(text, workgroup, prefix);
+        } else {
+            // The generated `main` calls these two. The second is defined after the user's text.
+            put!(text, "void qp_preload(ivec2 qp_q) {{{preloads} }}");
+            put!(text, "void qp_element(ivec2 qp_p);");
+        }
+    }
+
+    /// Adds what the readers and the user's text have in common with any other kernel's.
+    fn add_functions(&self, text: &mut String) {
+        define_flag(text, "QP_RAW", self.form() == Form::Workgroup);
+        define_flag(text, "QP_INSPECTS", self.role == Role::Inspector);
+        define_flag(text, "QP_CANARY", self.canary);
+        define(text, "QP_MAX_TURNS", self.max_turns());
+        *text += glsl!("lib/user.glsl");
+
+        let watches_loops = self.canary || self.role != Role::Portable;
+        if watches_loops {
+            *text += glsl!("lib/user_loops.glsl");
+        }
+        let mut samplings = self.inputs.iter().flat_map(|input| &input.sampling);
+        if samplings.any(|sampling| sampling.srgb) {
+            *text += glsl!("lib/srgb.glsl");
+        }
+    }
+
+    fn add_raw_main(&self, text: &mut String, workgroup: [usize; 3], prefix: &str) {
+        define(text, "QP_SIZE_X", workgroup[X]);
+        define(text, "QP_SIZE_Y", workgroup[Y]);
+        define(text, "QP_SIZE_Z", workgroup[Z]);
+        define(text, "QP_OUT_TYPE", float_type(self.outputs[0]));
+        *text += &glsl!("lib/user_raw.glsl").replace("BODY_", prefix);
+    }
+
+    /// Adds the body's uniforms, and those of our functions that it overloads.
+    pub fn add_declarations(&self, text: &mut String, prefix: &str) {
+        for uniform in &self.uniforms {
+            put!(text, "uniform {};", rename::with_prefix(uniform, prefix));
+        }
+        for (returns, name, parameters) in OUR_SIGNATURES {
+            if self.overloads.contains(&name) {
+                let forwarder = forwarder(returns, name, parameters);
+                put!(text, "{}", rename::with_prefix(&forwarder, prefix));
+            }
+        }
+    }
+}
+
+/// One of our functions again, under its marked name: `int @iabs(int a0) { return iabs(a0); }`.
+///
+/// In a body that overloads `iabs`, every call of it is marked. With this beside the user's own
+/// function, the compiler still has both to choose from.
+fn forwarder(returns: &str, name: &str, types: &[&str]) -> String {
+    let mut parameters = Vec::new();
+    let mut arguments = Vec::new();
+    for (index, kind) in types.iter().enumerate() {
+        parameters.push(format!("{kind} a{index}"));
+        arguments.push(format!("a{index}"));
+    }
+    let marked = rename::marked(name);
+    let parameters = parameters.join(", ");
+    let arguments = arguments.join(", ");
+    format!("{returns} {marked}({parameters}) {{ return {name}({arguments}); }}")
+}

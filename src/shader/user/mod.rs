@@ -1,0 +1,144 @@
+//! A user's kernel as a body, and the code that goes around it.
+//!
+//! This file says what such a body is. `library` writes what comes before its text, with the help
+//! of `input`, and `call` writes what comes after.
+//!
+//! Every top-level name of a body takes a *prefix* in a shader, so that the user's `gain` is
+//! `qp_b0_gain` there. A body holds its text with a mark in place of the prefix, as
+//! [`rename`] leaves it, and whoever generates a shader says which prefix to use.
+
+mod call;
+mod input;
+mod library;
+mod sampling;
+mod window;
+
+use std::hash::BuildHasher;
+use std::ops::Deref;
+
+use rustc_hash::FxBuildHasher;
+
+use super::Form;
+use crate::layout::{Encoding, Layout};
+use crate::syntax::scan::FLOAT_TYPES;
+use crate::syntax::{rename, words};
+pub(crate) use input::UserInput;
+pub(crate) use sampling::Sampling;
+
+/// llvmpipe allows the loops of one invocation 65,535 turns in all. This leaves a few for our own.
+const MAX_TURNS: usize = 65_500;
+
+/// What a program made from a user's text does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Role {
+    /// It computes the outputs from `kernel`.
+    Portable,
+    /// It calls `kernel`, and writes each element's first fault as four channels.
+    Inspector,
+    /// It runs the user's `main` in workgroups of this size. A second output takes a fault.
+    Raw([usize; 3]),
+}
+
+/// All of a body that reaches a shader. Bodies with equal content share their programs.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Content {
+    /// The user's code, with its top-level names marked.
+    pub text: String,
+    /// Statements that give the text's own variables their first values, marked likewise.
+    pub resets: String,
+    /// Each uniform's type and marked name, as in `vec2 @centre` or `float @weights[9]`.
+    pub uniforms: Vec<String>,
+    /// Those of our functions, such as `imod`, that the text overloads.
+    pub overloads: Vec<&'static str>,
+    pub role: Role,
+    /// Whether it runs a *canary*: a last, short loop, which shows if the driver has begun to cut
+    /// loops short.
+    pub canary: bool,
+    pub inputs: Vec<UserInput>,
+    /// Whether `kernel` returns its one output. Otherwise it has `out` parameters.
+    pub returns: bool,
+    /// The channels of each output.
+    pub outputs: Vec<usize>,
+}
+
+/// A [`Content`] with a name. The content's fields can be read through it but not changed, which
+/// keeps its hash true.
+#[derive(Debug)]
+pub(crate) struct UserBody {
+    /// What messages call it. It never reaches a shader.
+    pub name: String,
+    content: Content,
+    /// Worked out once: every step looks its program up, and the text may be a megabyte long.
+    hash: u64,
+}
+
+impl UserBody {
+    pub fn new(name: &str, content: Content) -> Self {
+        Self {
+            name: name.to_owned(),
+            hash: FxBuildHasher.hash_one(&content),
+            content,
+        }
+    }
+
+    pub(super) fn content_hash(&self) -> u64 {
+        self.hash
+    }
+
+    pub(super) fn has_content_of(&self, other: &Self) -> bool {
+        // Equal hashes prove nothing, and a wrong program would give wrong numbers in silence.
+        self.hash == other.hash && self.content == other.content
+    }
+}
+
+impl Deref for UserBody {
+    type Target = Content;
+
+    fn deref(&self) -> &Content {
+        &self.content
+    }
+}
+
+impl Content {
+    pub(super) fn form(&self) -> Form {
+        match self.role {
+            Role::Raw(_) => Form::Workgroup,
+            Role::Portable | Role::Inspector => Form::Element,
+        }
+    }
+
+    /// The user's code as a driver is to see it.
+    pub fn text_with(&self, prefix: &str) -> String {
+        rename::with_prefix(&self.text, prefix) + "\n"
+    }
+
+    /// The turns that the loops may take for one element, or in one invocation of a raw kernel.
+    ///
+    /// An invocation computes a quad. That is four elements of a `float` output, which so have
+    /// 65,500 / 4 = 16,375 turns each.
+    pub fn max_turns(&self) -> usize {
+        if let Role::Raw(_) = self.role {
+            return MAX_TURNS;
+        }
+        let mut most_elements = 1;
+        for &channels in &self.outputs {
+            let elements = Layout::packed(Encoding::F32, channels).per_quad();
+            most_elements = most_elements.max(elements);
+        }
+        MAX_TURNS / most_elements
+    }
+}
+
+/// What a shader calls a uniform of a body with this prefix.
+pub(super) fn uniform_name(name: &str, prefix: &str) -> String {
+    let is_ours = name.starts_with("qp_") || words::OUR_UNIFORMS.contains(&name);
+    if is_ours {
+        return name.to_owned();
+    }
+    rename::with_prefix(&rename::marked(name), prefix)
+}
+
+/// The GLSL type of an element with this many channels.
+fn float_type(channels: usize) -> &'static str {
+    FLOAT_TYPES[channels - 1]
+}
