@@ -169,6 +169,9 @@ static void read_counts(const char *line) {
     if (strstr(line, " immediates") != NULL) {
         // etnaviv counts words, four to an instruction.
         counts.instructions = number_before(line, " instructions") / 4;
+    } else if (strstr(line, " tex_indirect") != NULL) {
+        // i915 counts them too, three to an instruction.
+        counts.instructions = number_before(line, " inst") / 3;
     } else if (strstr(line, " alu_groups") != NULL) {
         // r600 issues up to five operations as one group.
         counts.instructions = number_before(line, " alu_groups");
