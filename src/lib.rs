@@ -42,6 +42,7 @@ mod layout;
 mod host;
 
 mod caps;
+mod exam;
 mod plan;
 mod shader;
 mod syntax;

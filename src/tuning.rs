@@ -155,9 +155,8 @@ impl Tuning {
             .rfind(|(name, _)| *name == setting.name)
             .map(|&(_, row)| row);
         let known = caps
-            .identity
-            .vendor
-            .starts_with("NVIDIA")
+            .quirks
+            .tuned_as_nvidia
             .then_some(setting.rows[setting.nvidia]);
         let fits = |row: &&[usize]| {
             let [invocations, shared] = (setting.needs)(row);

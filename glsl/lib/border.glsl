@@ -27,9 +27,16 @@ int qp_wrap(int i, int n) {
 int qp_fold(int i, int n, int edge) {
     if (edge != QP_REFLECT && edge != QP_MIRROR && edge != QP_WRAP)
         return qp_min(qp_max(i, 0), n - 1);
+#ifdef QP_NEAR_BORDERS
+    // No read that matters lies more than one element outside, so nothing need be divided.
+    if (edge == QP_WRAP) return i < 0 ? n - 1 : (i >= n ? 0 : i);
+    if (edge == QP_MIRROR) i = i < 0 ? 1 : (i >= n ? n - 2 : i);
+    return qp_min(qp_max(i, 0), n - 1);
+#else
     int period = edge == QP_WRAP ? n : (edge == QP_REFLECT ? 2 * n : qp_max(2 * n - 2, 1));
     int at = qp_wrap(i, period);
     return at < n ? at : (edge == QP_REFLECT ? period - 1 - at : period - at);
+#endif
 }
 
 // Whether position i reads the constant instead.

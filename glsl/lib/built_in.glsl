@@ -23,6 +23,12 @@ void store_second(ivec2 q, vec4 quad) {
 #define MAD(a, b, c) ((a) * (b) + (c))
 #endif
 
+// Compilers unroll a loop whose bound is 32 or less, or whose `break` they can
+// foresee, and a shader can then be too long. A loop that must stay one runs to
+// this bound, and adds this zero to the count at which it leaves.
+#define NOT_UNROLLED 36
+#define hidden_zero qp_min(qp_piece.z, 0)
+
 #if QP_ELEMENT_FORM
 vec4 kernel(ivec2 p);
 

@@ -29,6 +29,25 @@ vec4 qp_encode_u16(vec2 pair) {
     return vec4(whole - 256.0 * high, high).xzyw / 255.0;
 }
 
+// x * 2^(exponent - 127), exactly, for a whole exponent from 1 to 254.
+//
+// exp2 may be a little off even for whole numbers. But up to 2^15 its result can
+// be rounded to the right one, and a product of powers of two is always exact.
+// So the power is built from two hexadecimal digits: 2^-3 has the exponent 124,
+// and 125 is 7 * 16 + 13, which gives (2^7 / 256)^16 * 2^13.
+float qp_scale(float x, float exponent) {
+    float high = floor((exponent + 1.0) / 16.0);
+    vec2 powers = floor(exp2(vec2(high, exponent + 1.0 - 16.0 * high)) + 0.5);
+    // max changes nothing. It stops a compiler from putting the division off,
+    // after which the products would overflow.
+    float eighth = max(powers.x / 256.0, 1.0 / 256.0);
+    eighth *= eighth;
+    eighth *= eighth;
+    eighth *= eighth;
+    // The sixteenth power by itself could be too small for a float.
+    return (x * eighth) * (powers.y * eighth);
+}
+
 // Denormals are read as zero.
 float qp_decode_f32(vec4 texel) {
     vec4 bytes = qp_bytes(texel);
@@ -38,7 +57,7 @@ float qp_decode_f32(vec4 texel) {
     bytes.zw -= 128.0 * top;
     float exponent = 2.0 * bytes.w + top.x;
     float fraction = (bytes.z + (bytes.y + bytes.x / 256.0) / 256.0) / 128.0;
-    float size = (1.0 + fraction) * exp2(exponent - 127.0);
+    float size = qp_scale(1.0 + fraction, exponent);
     if (exponent == 0.0) size = 0.0;
     if (exponent == 255.0) size = fraction == 0.0 ? qp_special.x : qp_special.y;
     return top.y == 0.0 ? size : -size;
@@ -47,26 +66,18 @@ float qp_decode_f32(vec4 texel) {
 // Denormals and -0 are written as +0.
 vec4 qp_encode_f32(float value) {
     float size = abs(value);
-    // log2 may be off by one near a power of two, and 2^-127 would be flushed
-    // to zero. The mantissa shows whether either has happened.
-    float exponent = clamp(floor(log2(size)), -126.0, 126.0);
-    float mantissa = size * exp2(-exponent);
+    // A guess at the exponent that is right or 1 too low, even if log2 is off by
+    // nearly a half. The mantissa shows which.
+    float exponent = clamp(floor(log2(size) + 126.5), 1.0, 253.0);
+    float mantissa = qp_scale(size, 254.0 - exponent);
     if (mantissa >= 2.0) {
         mantissa *= 0.5;
         exponent += 1.0;
-    } else if (mantissa < 1.0) {
-        mantissa *= 2.0;
-        exponent -= 1.0;
     }
-    exponent += 127.0;
 
-    // Peeling a byte at a time never needs more precision than the value has.
+    // Shift each byte of the fraction up to the point, and cut off the rest.
     vec4 bytes;
-    float rest = (mantissa - 1.0) * 128.0;
-    bytes.z = floor(rest);
-    rest = (rest - bytes.z) * 256.0;
-    bytes.y = floor(rest);
-    bytes.x = floor((rest - bytes.y) * 256.0);
+    bytes.xyz = floor(fract(mantissa * vec3(32768.0, 128.0, 1.0)) * vec3(256.0, 256.0, 128.0));
     bytes.w = floor(exponent / 2.0);
     bytes.z += 128.0 * (exponent - 2.0 * bytes.w);
 
@@ -75,7 +86,7 @@ vec4 qp_encode_f32(float value) {
     if (size >= qp_special.x) coded.z = 128.0;
     if (size < qp_special.x) coded = bytes;
     if (value < 0.0) coded.w += 128.0;
-    if (size == 0.0 || (size < 1.0 && exponent < 1.0)) coded = vec4(0.0);
+    if (mantissa < 1.0) coded = vec4(0.0);
     return coded / 255.0;
 }
 

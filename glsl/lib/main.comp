@@ -2,7 +2,7 @@
 // by side.
 //
 // Adjacent invocations go down before they go across. A texture lies in memory
-// in small 2-D blocks, and a warp that writes one row fills none of them.
+// in small 2-D patches, and a warp that writes one row fills none of them.
 
 layout(local_size_x = QP_GROUP_Y, local_size_y = QP_GROUP_X) in;
 

@@ -12,7 +12,7 @@ out vec4 qp_colors[QP_OUTPUTS];
 #define QP_COLOR(i) qp_colors[i]
 #endif
 
-#define QP_EMIT(i) QP_COLOR(i) = qp_encode(qp_finish(qp_q, qp_quads[i]), qp_part, QP_ENCODING);
+#define QP_EMIT(i) QP_COLOR(i) = QP_TEXEL(qp_q, qp_quads[i], qp_part);
 #define QP_TAKE_OWN(i) qp_quads[i] = QP_LANES == 1 ? qp_values[i].xxxx : qp_values[i].xyxy;
 
 void main() {

@@ -29,7 +29,7 @@ vec4 IN_texel(ivec2 t) {
     return texelFetch(IN_texture, ivec3(bundle, rest.x + rest.y), 0);
 }
 #elif defined(QP_RECTANGLE)
-// A host's rectangle texture, whose coordinates count texels.
+// An application's rectangle texture, whose coordinates count texels.
 uniform sampler2DRect IN_texture;
 
 vec4 IN_texel(ivec2 t) {
@@ -85,6 +85,25 @@ vec4 IN_element(ivec2 p) {
 vec4 IN_at(ivec2 p) {
     return IN_element(p + IN_view.xy);
 }
+
+#if QP_NUMBER_FORM
+// One lane of an element, from one texel.
+float IN_number(ivec2 p, int lane) {
+    p += IN_view.xy;
+    int index = qp_fold(p.x, IN_view.z, IN_EDGE_X) * IN_LANES + lane;
+    int column = index / (4 / IN_PARTS), slot = index - column * (4 / IN_PARTS);
+    vec4 texel = IN_texel(ivec2(column, qp_fold(p.y, IN_view.w, IN_EDGE_Y)));
+#if IN_ENCODING == QP_F32_BYTES
+    float value = qp_decode_f32(texel);
+#elif IN_ENCODING == QP_U16
+    float value = qp_decode_u16(slot == 0 ? texel : texel.zwxy).x;
+#else
+    float value = qp_lane_of(texel, slot);
+#endif
+    bool misses = qp_misses(p.x, IN_view.z, IN_EDGE_X) || qp_misses(p.y, IN_view.w, IN_EDGE_Y);
+    return misses ? IN_fill : value;
+}
+#endif
 
 ivec2 IN_origin() {
     return ivec2(IN_view.x / IN_PER_QUAD, IN_view.y);

@@ -18,7 +18,14 @@ void BODY_store(ivec2 p, QP_OUT_TYPE value) {
 
 void BODY_main();
 
+#define QP_STORE_SENTINEL(image, unit) imageStore(image, ivec2(0), QP_SENTINEL);
+
 void main() {
+    // One workgroup by itself might take on the work of all, so the kernel is not run for this.
+    if (qp_wants_sentinel) {
+        QP_EACH_IMAGE(QP_STORE_SENTINEL)
+        return;
+    }
 #if QP_OUTPUTS == 1
     BODY_main();
 #else

@@ -20,12 +20,24 @@ vec4 qp_finish(ivec2 q, vec4 quad) {
     return quad;
 }
 
+// A user's program shows that it runs by writing this texel in place of its result.
+// A negative row of the corner asks for that, and stands for row 0.
+#if QP_USER
+#define QP_SENTINEL vec4(0.2, 0.4, 0.6, 0.8)
+#define qp_wants_sentinel (qp_piece.y < 0)
+#define qp_corner_quad ivec2(qp_piece.x, qp_max(qp_piece.y, 0))
+#define QP_TEXEL(q, quad, part) (qp_wants_sentinel ? QP_SENTINEL : qp_encode(quad, part, QP_ENCODING))
+#else
+#define qp_corner_quad qp_piece.xy
+#define QP_TEXEL(q, quad, part) qp_encode(qp_finish(q, quad), part, QP_ENCODING)
+#endif
+
 #if QP_COMPUTE
 #define QP_DECLARE_IMAGE(image, unit) layout(QP_IMAGE_FORMAT, binding = unit) writeonly uniform image2D image;
 QP_EACH_IMAGE(QP_DECLARE_IMAGE)
 
 // A macro, since drivers disagree on images as parameters.
-#define QP_STORE(image, q, quad) if (all(lessThan(q, qp_piece_quads))) for (int qp_part = 0; qp_part < QP_PARTS; qp_part++) imageStore(image, (q + qp_piece.xy) * ivec2(QP_PARTS, 1) + ivec2(qp_part, 0), qp_encode(qp_finish(q, quad), qp_part, QP_ENCODING));
+#define QP_STORE(image, q, quad) if (all(lessThan(q, qp_piece_quads))) for (int qp_part = 0; qp_part < QP_PARTS; qp_part++) imageStore(image, (q + qp_corner_quad) * ivec2(QP_PARTS, 1) + ivec2(qp_part, 0), QP_TEXEL(q, quad, qp_part));
 
 void qp_store(ivec2 q, vec4 quad) {
     QP_STORE(qp_image0, q, quad)

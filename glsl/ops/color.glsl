@@ -1,28 +1,8 @@
-// The changes of colour around a filter, each switched on by a define.
-// ALPHA_IN and ALPHA_OUT are the lane of alpha, or 0 for none.
-
-uniform vec4 scale;
-uniform vec4 offset;
-
+// Changes an element's colours, and passes its alpha through.
 vec4 kernel(ivec2 p) {
     vec4 value = src_at(p);
     float alpha = value[ALPHA_IN];
-#if UNPREMULTIPLY
-    value = alpha == 0.0 ? vec4(0.0) : value / alpha;
-#endif
-#if FROM_SRGB
-    value = vec4(qp_from_srgb(value.rgb), qp_from_srgb(value.aaa).x);
-#endif
-#if TO_SRGB
-    value = vec4(qp_to_srgb(value.rgb), qp_to_srgb(value.aaa).x);
-#endif
-#if PREMULTIPLY
-    // Not even a NaN shows through a transparent pixel.
-    value = alpha == 0.0 ? vec4(0.0) : value * alpha;
-#endif
-#if LUMA
-    value = vec4(dot(value.rgb, vec3(0.2126, 0.7152, 0.0722)));
-#endif
+    value = recolor(value, alpha);
 #if ALPHA_OUT
     value[ALPHA_OUT] = alpha;
 #endif

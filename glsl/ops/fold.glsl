@@ -7,6 +7,7 @@
 
 // The input's size in elements, counted from the piece's corner.
 uniform ivec2 extent;
+// What a sum's terms are multiplied by. For the other folds it is 0.
 uniform float factor;
 
 // `fold` is always a constant, so only one branch of these is compiled.
@@ -14,14 +15,12 @@ vec4 identity(int fold) {
     return vec4(fold == SUM ? 0.0 : (fold == MIN ? INFINITY : -INFINITY));
 }
 
-// min and max may drop a NaN. Here it fails both comparisons, and the sum keeps it.
-float pick(float a, float b, int fold) {
-    return a <= b ? (fold == MIN ? a : b) : (a > b ? (fold == MIN ? b : a) : a + b);
-}
-
 vec4 combine(vec4 a, vec4 b, int fold) {
     if (fold == SUM) return a + b;
-    return vec4(pick(a.x, b.x, fold), pick(a.y, b.y, fold), pick(a.z, b.z, fold), pick(a.w, b.w, fold));
+    // min and max may drop a NaN, and some GPUs' comparisons take it for a number.
+    // Arithmetic always keeps it: this is NaN beside a NaN, and otherwise 0.
+    vec4 nan_or_zero = factor / (1.0 + abs(a) + abs(b));
+    return (fold == MIN ? min(a, b) : max(a, b)) - nan_or_zero;
 }
 
 // Folds quad q into `value`, and into `greatest`. Lanes outside the input are left out.

@@ -1,5 +1,4 @@
 // The Sobel stencil, unscaled: a ramp of slope 1 gives 8. Both paths share it.
-// RESULT is 0 for the magnitude, 1 for dx, 2 for dy and 3 for the direction.
 
 // A quad, and the same moved one element to either side.
 struct Row {
@@ -14,25 +13,6 @@ Row row_of(vec4 before, vec4 centre, vec4 after) {
     return Row(vec4(before.zw, centre.xy), centre, vec4(centre.zw, after.xy));
 #else
     return Row(before, centre, after);
-#endif
-}
-
-// The magnitude or the direction of a gradient.
-float polar(float dx, float dy) {
-    // The squares overflow near 1e19 and vanish near 1e-19, and some atans fail
-    // there too. Scaling by a power of two rounds nothing.
-    float larger = max(abs(dx), abs(dy));
-    float power = larger > 1e18 ? -80.0 : (larger < 1e-18 ? 80.0 : 0.0);
-    vec2 g = vec2(dx, dy) * exp2(power);
-#if RESULT == 0
-    return sqrt(dot(g, g)) * exp2(-power);
-#else
-    // atan(y, 0) is undefined, and the sign of a zero must not pick the side of the cut.
-    if (dy == 0.0 && dx >= 0.0) return 0.0;
-    if (dy == 0.0 && dx < 0.0) return 3.14159265;
-    if (dx == 0.0 && dy > 0.0) return 1.57079633;
-    if (dx == 0.0 && dy < 0.0) return -1.57079633;
-    return atan(g.y, g.x);
 #endif
 }
 

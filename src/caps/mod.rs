@@ -130,6 +130,7 @@ impl Caps {
         free_memory: Option<u64>,
     ) -> Self {
         let version = identity.version;
+        let quirks = Quirks::of(&identity);
         let timers = match version.es {
             true => identity.has("GL_EXT_disjoint_timer_query"),
             false => version.number >= (3, 3),
@@ -138,9 +139,9 @@ impl Caps {
             profile,
             dialect: Dialect::new(profile, version),
             limits,
-            quirks: Quirks::of(&identity),
+            quirks,
             async_transfers: !profile.is_legacy() && version.reaches((3, 2), (3, 0)),
-            timer_queries: !profile.is_legacy() && timers,
+            timer_queries: !profile.is_legacy() && timers && !quirks.unreliable_clock,
             free_memory,
             identity,
         }
@@ -154,6 +155,8 @@ impl Caps {
     pub fn work_per_pass(&self, compute: bool) -> u64 {
         let by_memory = self.free_memory.unwrap_or(0).saturating_mul(4);
         match (self.profile.is_legacy(), compute) {
+            // That is at most 17 million fetches of a float texel: well inside 500 ms for any board.
+            _ if self.quirks.short_watchdog => 1 << 26,
             (true, _) => 1 << 28,
             _ if self.quirks.needs_short_passes => 1 << 30,
             (false, false) => (by_memory / 32).max(1 << 30),
@@ -191,6 +194,33 @@ mod tests {
             let chosen = driver(version, &["GL_EXT_framebuffer_object"]).choose_profile(None);
             assert_eq!(chosen.unwrap(), profile, "{version}");
         }
+    }
+
+    #[test]
+    fn drivers_are_told_apart_by_name() {
+        let quirks = |vendor: &str, renderer: &str| {
+            Quirks::of(&Identity {
+                vendor: vendor.into(),
+                renderer: renderer.into(),
+                ..driver("4.6", &[])
+            })
+        };
+        for board in [
+            "V3D 4.2.14.0",
+            "Mali-G52 (Panfrost)",
+            "FD630",
+            "Adreno (TM) 640",
+        ] {
+            let board = quirks("Mesa", board);
+            assert!(board.slow_compute && board.shares_ram && board.short_watchdog);
+        }
+        assert!(!quirks("NVIDIA Corporation", "Tesla T4/PCIe/SSE2").slow_compute);
+        assert!(!quirks("AMD", "AMD Radeon RX 6600 (navi23)").slow_compute);
+        assert!(quirks("Intel", "Mesa Intel(R) HD Graphics (HSW GT3)").slow_compute);
+        assert!(quirks("Maker", "Card").slow_compute);
+        assert!(quirks("nouveau", "NV92").crashes_on_sliding_windows);
+        assert!(!quirks("nouveau", "NVC1").crashes_on_sliding_windows);
+        assert_eq!(quirks("Mesa", "ATI RV515").max_instructions, Some(512));
     }
 
     #[test]

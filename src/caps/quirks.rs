@@ -5,37 +5,100 @@
 
 use super::Identity;
 
-/// The habits of one driver that quadpass works around. The default is a well-behaved GPU.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The habits of one driver that quadpass works around.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Quirks {
     /// Once an invocation's loops have taken 65,535 turns in all, each ends after its first turn,
     /// and no error says so.
     pub cuts_long_loops: bool,
     /// It is so slow that the work of one command must be kept short, whatever its memory.
     pub needs_short_passes: bool,
-    /// Its compute shaders are slower than its fragment shaders.
+    /// It is slow, and its kernel ends a command after as little as 500 ms, with no word to us.
+    pub short_watchdog: bool,
+    /// There is no reason to expect its compute shaders to beat its fragment shaders.
     pub slow_compute: bool,
     /// A shader runs both sides of every branch, so code for a rare case costs every element.
     pub runs_both_branches: bool,
     /// Its textures are plain CPU memory. A pixel buffer then has no bus to keep busy, and small
     /// streamed blocks are faster, since they reuse the same few pages.
     pub has_no_bus: bool,
-    /// Its clock runs only while it draws, and so misses every dispatch.
-    pub clock_misses_dispatches: bool,
+    /// It has no memory of its own, and reports either none or all of the system's.
+    pub shares_ram: bool,
+    /// Its clock misses dispatches, and the work of most of its threads.
+    pub unreliable_clock: bool,
+    /// A shader that keeps many values spills them to memory. The largest of ours would hold its
+    /// compiler up for many seconds, only to be refused.
+    pub few_registers: bool,
+    /// Its compiler kills the process if a loop carries a fetched texel, untouched, to its next turn.
+    pub crashes_on_sliding_windows: bool,
+    /// It gets the tile sizes that were measured on NVIDIA's cards.
+    pub tuned_as_nvidia: bool,
+    /// The most instructions in a fragment shader, where that is known and small.
+    pub max_instructions: Option<u32>,
 }
+
+/// The GPUs of boards and phones, by Mesa's names for them and by their makers'.
+const BOARDS: &[&str] = &[
+    "vc4",
+    "v3d",
+    "videocore",
+    "mali",
+    "adreno",
+    "vivante",
+    "powervr",
+];
+/// The families with registers enough for our compute shaders: 255 or more for each invocation.
+const LARGE_GPUS: &[&str] = &["nvidia", "geforce", "quadro", "radeon", "amd "];
+
+/// By the names that Mesa gives these GPUs.
+const MAX_INSTRUCTIONS: &[(&str, u32)] = &[
+    ("ati r3", 64),
+    ("ati rv3", 64),
+    ("i915", 64),
+    ("ati r4", 512),
+    ("ati rv4", 512),
+    ("ati r5", 512),
+    ("ati rv5", 512),
+    ("gc2000", 256),
+];
 
 impl Quirks {
     pub fn of(identity: &Identity) -> Self {
-        let software = is_software(&identity.renderer);
+        let renderer = identity.renderer.to_lowercase();
+        let vendor = identity.vendor.to_lowercase();
+        let is_among = |names: &[&str]| names.iter().any(|name| renderer.contains(name));
+        // Mesa's names for Adrenos and for NVIDIA's chips are two letters and a number.
+        let is_chip = |prefixes: &[&str]| {
+            let rest = prefixes
+                .iter()
+                .find_map(|prefix| renderer.strip_prefix(prefix));
+            rest.is_some_and(|rest| rest.chars().all(|c| c.is_ascii_hexdigit()))
+        };
+
+        let software = is_software(&renderer);
+        let board = is_among(BOARDS) || is_chip(&["fd"]);
+        let nvidia = vendor.starts_with("nvidia");
+        let large = nvidia || is_among(LARGE_GPUS) || is_chip(&["nv"]);
+        let mut limits = MAX_INSTRUCTIONS.iter();
         Self {
             // Zink on lavapipe has llvmpipe in its name too, and shares its compiler.
-            cuts_long_loops: identity.renderer.contains("llvmpipe"),
+            cuts_long_loops: renderer.contains("llvmpipe"),
             needs_short_passes: software,
-            // A software renderer runs a workgroup's barriers as coroutines.
-            slow_compute: software,
+            short_watchdog: board,
+            // A software renderer runs a workgroup's barriers as coroutines. Boards' and Intel's
+            // GPUs spill tens to hundreds of registers in our compute shaders.
+            slow_compute: software || board || !large,
             runs_both_branches: software,
             has_no_bus: software,
-            clock_misses_dispatches: software,
+            shares_ram: board,
+            unreliable_clock: software,
+            few_registers: board,
+            // The GeForce 8 to 200, under nouveau.
+            crashes_on_sliding_windows: is_chip(&["nv5", "nv8", "nv9", "nva"]),
+            tuned_as_nvidia: nvidia,
+            max_instructions: limits
+                .find(|(name, _)| renderer.contains(name))
+                .map(|limit| limit.1),
         }
     }
 }

@@ -23,6 +23,11 @@ pub use trial::{Answers, Trial, Usual};
 use crate::context::Context;
 use crate::error::Result;
 
+/// Trusts every program that links, for a test whose driver only pretends to run them.
+pub fn skip_exams(gpu: &Context) {
+    gpu.examines().set(false);
+}
+
 /// One op.
 #[derive(Debug)]
 pub struct Row {

@@ -108,7 +108,7 @@ impl Context {
             precision_bits: self.0.precision_bits.get(),
             max_texture_size: caps.limits.texture_size,
             texture_units: caps.limits.texture_units,
-            render_targets: caps.limits.render_targets,
+            render_targets: self.render_targets(),
             uniform_vectors: caps.limits.uniform_vectors,
             max_invocations: caps.limits.invocations,
             shared_memory: caps.limits.shared_bytes,

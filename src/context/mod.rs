@@ -1,5 +1,6 @@
 //! The context: a driver, with the pool, the programs and the settings that go with it.
 
+mod fallback;
 mod info;
 mod pool;
 mod programs;
@@ -17,7 +18,7 @@ pub use progress::Progress;
 pub use timer::{Clock, Timer, Timing};
 
 use crate::caps::Caps;
-use crate::error::{Result, ensure};
+use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::gl::{Driver, Gl};
 use crate::layout::Encoding;
 use crate::shader::{Spec, Stage};
@@ -27,7 +28,8 @@ use crate::tuning::{Setting, Tuning};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ExecutionPath {
-    /// The faster one: compute shaders on a GPU that has them, else fragment shaders.
+    /// The one that should be faster: compute shaders on NVIDIA's and AMD's GPUs that have them,
+    /// and fragment shaders elsewhere.
     #[default]
     Auto,
     /// Render to texture: a fragment shader over a quad that fills the viewport.
@@ -57,6 +59,10 @@ struct Inner {
     pool: Rc<Pool>,
     programs: programs::Programs,
     progress: progress::Tracker,
+    fallbacks: fallback::Fallbacks,
+    /// Whether a program must be seen to run before it is trusted.
+    examines: Cell<bool>,
+    render_targets: Cell<usize>,
     tuning: RefCell<Tuning>,
     floats: Cell<Encoding>,
     precision_bits: Cell<u32>,
@@ -74,6 +80,9 @@ impl Context {
             pool: Pool::new(budget),
             programs: programs::Programs::default(),
             progress: progress::Tracker::default(),
+            fallbacks: fallback::Fallbacks::default(),
+            examines: Cell::new(true),
+            render_targets: Cell::new(driver.caps.limits.render_targets),
             tuning: RefCell::default(),
             floats: Cell::new(Encoding::F32Bytes),
             precision_bits: Cell::new(0),
@@ -112,7 +121,7 @@ impl Context {
 
     /// The path that work takes now. It is never [`ExecutionPath::Auto`].
     pub fn path(&self) -> ExecutionPath {
-        if self.uses_compute() {
+        if self.0.compute.get() {
             ExecutionPath::Compute
         } else {
             ExecutionPath::Fragment
@@ -174,8 +183,31 @@ impl Context {
         self.0.precision_bits.set(bits);
     }
 
+    /// The relative error that a few dozen roundings may add up to in fragment arithmetic.
+    pub(crate) fn rounding_allowance(&self) -> f64 {
+        match self.0.precision_bits.get() {
+            // It has not been measured yet.
+            0 => 0.0,
+            bits => 64.0 / f64::from(1_u32 << bits.min(f32::MANTISSA_DIGITS)),
+        }
+    }
+
+    /// Whether the work in hand is to use compute shaders.
     pub(crate) fn uses_compute(&self) -> bool {
-        self.0.compute.get()
+        self.0.compute.get() && !self.0.fallbacks.without_compute.get()
+    }
+
+    pub(crate) fn examines(&self) -> &Cell<bool> {
+        &self.0.examines
+    }
+
+    /// How many textures of floats one shader can write.
+    pub(crate) fn render_targets(&self) -> usize {
+        self.0.render_targets.get()
+    }
+
+    pub(crate) fn set_render_targets(&self, count: usize) {
+        self.0.render_targets.set(count);
     }
 
     /// The number of the ping-pong step under way; otherwise 0.
@@ -190,14 +222,24 @@ impl Context {
 
     /// How many quads a body in bundle form can compute in one fragment.
     pub(crate) fn bundle_quads(&self) -> usize {
-        match self.caps().limits.render_targets {
-            targets @ 4.. if self.floats() == Encoding::F32 => targets / 4 * 4,
+        match self.render_targets() {
+            _ if self.floats() != Encoding::F32 => 1,
+            8.. if !self.caps().quirks.few_registers => 8,
+            4.. => 4,
             _ => 1,
         }
     }
 
     pub(crate) fn program(&self, gl: &Gl<'_>, spec: &Spec) -> Result<Rc<Compiled>> {
-        self.0.programs.get(gl, self.caps().dialect, spec)
+        let compiled = self.0.programs.get(gl, self.caps().dialect, spec);
+        compiled.inspect_err(|failure| self.refuse(spec, failure))
+    }
+
+    /// Notes a program's failure, so that other forms are reached quickly from now on.
+    pub(crate) fn refuse(&self, spec: &Spec, failure: &Error) {
+        if failure.kind() == ErrorKind::Compile && self.can_fall_back() {
+            self.0.programs.refuse(spec, failure);
+        }
     }
 
     pub(crate) fn count_launch(&self, stage: Stage) {

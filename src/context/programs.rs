@@ -10,7 +10,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::caps::Dialect;
-use crate::error::{ErrorKind, Result, error};
+use crate::error::{Error, ErrorKind, Result, error};
 use crate::gl::{Gl, Location, Numbers, Program};
 use crate::shader::{self, Body, Spec, Stage};
 
@@ -30,6 +30,8 @@ pub(crate) struct Compiled {
     pub factors: Location,
     /// Each input's view and constant.
     pub inputs: Vec<[Location; 2]>,
+    /// Whether it has been seen to run rightly.
+    pub is_trusted: Cell<bool>,
     body: Body,
     /// The places of the other uniforms that have been asked for, by the body's names for them.
     named: RefCell<FxHashMap<String, Location>>,
@@ -55,6 +57,8 @@ impl Compiled {
 #[derive(Debug, Default)]
 pub(crate) struct Programs {
     cache: RefCell<FxHashMap<Spec, Rc<Compiled>>>,
+    /// Those that did not compile or did not run rightly, and why.
+    refused: RefCell<FxHashMap<Spec, Error>>,
     /// Counts the requests, so that no two programs were last used at the same time.
     clock: Cell<u64>,
     /// How many have been compiled, those since deleted included.
@@ -75,8 +79,26 @@ impl Programs {
         Ok(compiled)
     }
 
-    /// A failure is not kept, so its message always has the name of the body that was asked for.
+    /// Has every later request for `spec` fail at once.
+    pub fn refuse(&self, spec: &Spec, reason: &Error) {
+        self.cache.borrow_mut().remove(spec);
+        let mut refused = self.refused.borrow_mut();
+        if refused.len() >= MAX_PROGRAMS {
+            refused.clear();
+        }
+        if refused.insert(spec.clone(), reason.clone()).is_none() {
+            log::info!("refused: {reason}");
+        }
+    }
+
+    pub fn forget_refusals(&self) {
+        self.refused.borrow_mut().clear();
+    }
+
     fn add(&self, gl: &Gl<'_>, dialect: Dialect, spec: &Spec) -> Result<Rc<Compiled>> {
+        if let Some(reason) = self.refused.borrow().get(spec) {
+            return Err(reason.clone());
+        }
         let program = compile(gl, dialect, spec)?;
         let compiled = Rc::new(set_up(gl, program, spec)?);
         self.compiled.set(self.compiled.get() + 1);
@@ -139,6 +161,7 @@ fn set_up(gl: &Gl<'_>, program: Program, spec: &Spec) -> Result<Compiled> {
         piece: locate("qp_piece"),
         factors: locate("qp_factors"),
         inputs,
+        is_trusted: Cell::new(false),
         body: spec.body.clone(),
         named: RefCell::default(),
         last_used: Cell::new(0),

@@ -23,6 +23,10 @@ pub(super) struct Tracker {
     changes: Cell<u64>,
     /// The part of the whole op that the work in hand stands for.
     range: Cell<[f64; 2]>,
+    /// How many reports there have been, and the last one's fraction.
+    reported: Cell<(u64, f64)>,
+    /// The least that may be reported, since an attempt that was given up had got so far.
+    floor: Cell<f64>,
 }
 
 impl Default for Tracker {
@@ -31,6 +35,8 @@ impl Default for Tracker {
             callback: RefCell::default(),
             changes: Cell::new(0),
             range: Cell::new([0.0, 1.0]),
+            reported: Cell::new((0, 0.0)),
+            floor: Cell::new(0.0),
         }
     }
 }
@@ -98,18 +104,30 @@ impl Context {
         while_set(&tracker.range, range, work)
     }
 
+    /// Marks the start of some work that may have to start again.
+    pub(super) fn progress_mark(&self) -> u64 {
+        self.0.progress.reported.get().0
+    }
+
+    /// Runs `work`, whose reports never fall below what has been reported since `mark`.
+    pub(super) fn resuming_from<R>(&self, mark: u64, work: impl FnOnce() -> R) -> R {
+        let tracker = &self.0.progress;
+        match tracker.reported.get() {
+            (count, fraction) if count != mark => while_set(&tracker.floor, fraction, work),
+            _ => work(),
+        }
+    }
+
     /// Tells the callback that `fraction` of the work in hand is done.
     pub(crate) fn report(&self, gl: &Gl<'_>, fraction: f64) -> Result<()> {
         let tracker = &self.0.progress;
         if !self.is_watched() {
             return Ok(());
         }
-        let (progress, changes) = (
-            Progress {
-                fraction: tracker.at(fraction),
-            },
-            tracker.changes.get(),
-        );
+        let fraction = tracker.at(fraction).max(tracker.floor.get());
+        tracker.reported.update(|(count, _)| (count + 1, fraction));
+        let progress = Progress { fraction };
+        let changes = tracker.changes.get();
         let stopped = gl.call_out(|| {
             // It is taken out for the call, so that an op which it runs itself reports to nobody.
             let mut callback = tracker.callback.take()?;

@@ -43,7 +43,8 @@ pub struct Timing {
 pub enum Clock {
     /// The GPU's own, through timer queries.
     Gpu,
-    /// The host's, with a wait for the GPU at both ends.
+    /// The host's, with a wait for the GPU at both ends. Where it stands in for a GPU's clock that
+    /// was disturbed, there was no wait at the start, so it may include earlier work.
     Wall,
 }
 
@@ -54,11 +55,7 @@ impl Context {
     /// [`ErrorKind::ContextLost`](crate::ErrorKind::ContextLost) if the context is gone.
     pub fn start_timer(&self) -> Result<Timer> {
         let gl = self.enter()?;
-        let on_gpu = if self.caps().quirks.clock_misses_dispatches && self.uses_compute() {
-            None
-        } else {
-            gl.timestamp()?
-        };
+        let on_gpu = gl.timestamp()?;
         if on_gpu.is_none() {
             gl.finish()?;
         }
@@ -86,18 +83,13 @@ impl Timer {
         let (Some(start), Some(end)) = (&self.on_gpu, &end) else {
             return Ok(wall);
         };
-        let elapsed = Duration::from_nanos(
-            gl.read_timestamp(end)?
-                .saturating_sub(gl.read_timestamp(start)?),
-        );
-        // A clock that stood still or was reset has measured nothing.
-        Ok(if elapsed.is_zero() {
-            wall
-        } else {
-            Timing {
-                elapsed,
+        Ok(match gl.time_between(start, end)? {
+            // A clock that was disturbed, stood still or was reset has measured nothing.
+            None | Some(0) => wall,
+            Some(nanoseconds) => Timing {
+                elapsed: Duration::from_nanos(nanoseconds),
                 clock: Clock::Gpu,
-            }
+            },
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Computes one step: launches the pass's shader and, if it needs one, its joiner.
 //!
-//! Most shaders write their result where it belongs. Two kinds cannot. They write it to a scratch
+//! Most shaders write their result where it belongs. Three kinds cannot. They write it to a scratch
 //! texture in an arrangement of their own, and a second shader, the *joiner*, makes the result out
 //! of that:
 //!
@@ -10,6 +10,8 @@
 //! - A small output has too few workgroups to keep a GPU busy. So the terms of the slice may be
 //!   shared out in *parts*, each summed by workgroups of its own. Their results lie one below
 //!   another, and the joiner adds them.
+//! - A body in number form writes each float as the four bytes of a texel. If the target is stored
+//!   otherwise, the joiner converts them.
 //!
 //! Nothing here knows of plans, tiles or grids. The inputs and the target can be any textures.
 
@@ -24,6 +26,7 @@ use crate::geom::{X, Y};
 use crate::gl::{Gl, TextureKey};
 use crate::grid::texture_key;
 use crate::layout::{Encoding, Layout};
+use crate::shader::Form;
 
 impl Pass<'_> {
     /// Computes `step` from `inputs`, applies `finish`, and writes the result to `target`, whose
@@ -52,6 +55,8 @@ impl Pass<'_> {
             computation.in_parts(parts)
         } else if self.shader.is_layered() {
             computation.in_layers()
+        } else if self.needs_converting(target.layout) {
+            computation.in_numbers()
         } else {
             computation.directly(self.first_output)
         }
@@ -62,11 +67,23 @@ impl Pass<'_> {
         let element_bytes = unjoined_layout(target).element_bytes();
         if let Some(parts) = &self.parts {
             parts.count * element_bytes
-        } else if self.shader.is_layered() {
+        } else if self.shader.is_layered() || self.needs_converting(target) {
             element_bytes
         } else {
             0
         }
+    }
+
+    /// The most columns of a piece that the scratch texture of [`compute`](Self::compute) can hold.
+    pub(super) fn max_columns(&self, context: &Context, target: Layout) -> usize {
+        if !self.needs_converting(target) {
+            return usize::MAX;
+        }
+        numbers_layout(target).columns(context.caps().limits.texture_size)
+    }
+
+    fn needs_converting(&self, target: Layout) -> bool {
+        self.shader.body.form() == Form::Number && target != numbers_layout(target)
     }
 }
 
@@ -78,14 +95,21 @@ fn unjoined_layout(target: Layout) -> Layout {
     }
 }
 
-/// What the three ways to compute a step have in common.
+/// The layout that a body in number form writes: the target's lanes, with a texel for each.
+fn numbers_layout(target: Layout) -> Layout {
+    Layout {
+        encoding: Encoding::F32Bytes,
+        ..target
+    }
+}
+
+/// What the four ways to compute a step have in common.
 struct Computation<'a> {
     context: &'a Context,
     gl: &'a Gl<'a>,
     shader: &'a Shader,
     set_uniforms: &'a dyn Fn(&Uniforms<'_>),
     inputs: &'a [Bound<'a>],
-    /// Applied by whichever shader writes the target: the joiner, if there is one.
     finish: Finish<'a>,
     target: Target<'a>,
 }
@@ -99,6 +123,22 @@ impl Computation<'_> {
             ..Launch::new(self.shader, self.inputs, self.finish, self.target)
         };
         launch.run(self.context, self.gl, self.set_uniforms)
+    }
+
+    /// One launch that writes the finished numbers, and one that converts them.
+    fn in_numbers(&self) -> Result<()> {
+        let size = self.target.rect.size();
+        let layout = numbers_layout(self.target.layout);
+        let key = texture_key(layout, size);
+        let numbers = write_scratch(self.context, self.gl, key, layout, size, |scratch| {
+            let launch = Launch::new(self.shader, self.inputs, self.finish, scratch);
+            launch.run(self.context, self.gl, self.set_uniforms)
+        })?;
+
+        let unjoined = [Bound::whole(&numbers, layout, size)];
+        let copy = Shader::portable(self.context, &COPY);
+        let join = Launch::new(&copy, &unjoined, Finish::NONE, self.target);
+        join.run(self.context, self.gl, Uniforms::none)
     }
 
     /// One launch that writes each part's sum, and one that adds them.

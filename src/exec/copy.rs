@@ -4,6 +4,7 @@ use super::pass::{Input, Pass, Shader, Step};
 use super::uniforms::Uniforms;
 use crate::border::Border;
 use crate::error::Result;
+use crate::exam::{Answer, Exam};
 use crate::geom::{Rect, Shape, X, Y};
 use crate::grid::Grid;
 use crate::layout::Layout;
@@ -16,6 +17,8 @@ pub(crate) static COPY: BuiltIn = BuiltIn {
     form: Form::Quad,
     inputs: &["src"],
     files: &[glsl!("ops/copy.glsl")],
+    numbers: &[glsl!("numbers/copy.glsl")],
+    exam: exam_of_move,
 };
 
 /// Copies elements, from any layout to any other. `TRANSPOSE` must be defined, as 1 to swap the
@@ -25,6 +28,8 @@ pub(crate) static MOVE: BuiltIn = BuiltIn {
     form: Form::Element,
     inputs: &["src"],
     files: &[glsl!("ops/move.glsl")],
+    numbers: &[glsl!("numbers/move.glsl")],
+    exam: exam_of_move,
 };
 
 /// Writes the uniform `value` to every element.
@@ -33,6 +38,8 @@ static FILL: BuiltIn = BuiltIn {
     form: Form::Element,
     inputs: &[],
     files: &[glsl!("ops/fill.glsl")],
+    numbers: &[],
+    exam: exam_of_fill,
 };
 
 /// Takes the range of columns in the uniform `columns` from `fresh`, and the rest from `old`.
@@ -41,7 +48,37 @@ static SPLICE: BuiltIn = BuiltIn {
     form: Form::Element,
     inputs: &["old", "fresh"],
     files: &[glsl!("ops/splice.glsl")],
+    numbers: &[glsl!("numbers/splice.glsl")],
+    exam: exam_of_splice,
 };
+
+/// For any body that only moves elements, and swaps the axes if `TRANSPOSE` is 1.
+pub(crate) fn exam_of_move(exam: &mut Exam<'_>) -> Answer {
+    let [width, height] = exam.piece();
+    if exam.define("TRANSPOSE") == 1 {
+        let src = exam.input([height, width], 0);
+        return Answer::new([width, height], move |[x, y], lane| src.at([y, x], lane));
+    }
+    let src = exam.input([width, height], 0);
+    Answer::new([width, height], move |at, lane| src.at(at, lane))
+}
+
+fn exam_of_fill(exam: &mut Exam<'_>) -> Answer {
+    const VALUE: [f32; 4] = [0.2, 0.4, 0.6, 0.8];
+    exam.floats("value", 4, &VALUE);
+    Answer::new(exam.piece(), |_, lane| f64::from(VALUE[lane]))
+}
+
+fn exam_of_splice(exam: &mut Exam<'_>) -> Answer {
+    let size = exam.piece();
+    let old = exam.input(size, 0);
+    let fresh = exam.input(size, 0);
+    exam.ints("columns", [1, 3]);
+    Answer::new(size, move |at, lane| match at[X] {
+        1..3 => fresh.at(at, lane),
+        _ => old.at(at, lane),
+    })
+}
 
 /// The footprint by which element `to` of the output reads element `from` of an input.
 fn aligning(from: [usize; 2], to: [usize; 2]) -> Footprint {

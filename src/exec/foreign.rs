@@ -12,6 +12,7 @@ use super::launch::{Bound, Finish, Launch, Target};
 use super::pass::Shader;
 use super::uniforms::Uniforms;
 use crate::error::Result;
+use crate::exam::{Answer, Exam};
 use crate::geom::Rect;
 use crate::gl::{Gl, Output, Texture};
 use crate::grid::Grid;
@@ -24,7 +25,23 @@ static EXPORT: BuiltIn = BuiltIn {
     form: Form::Element,
     inputs: &["src"],
     files: &[glsl!("ops/export.glsl")],
+    numbers: &[],
+    exam: exam_of_export,
 };
+
+fn exam_of_export(exam: &mut Exam<'_>) -> Answer {
+    const MISSING: [f64; 4] = [0.0, 0.0, 0.0, 1.0];
+    let size = exam.piece();
+    let src = exam.input(size, 0);
+    let channels = exam.define("CHANNELS");
+    Answer::new(size, move |at, lane| {
+        if lane < channels {
+            src.at(at, lane)
+        } else {
+            MISSING[lane]
+        }
+    })
+}
 
 /// The layout of the application's texture. Whatever its format, GL converts each texel from or to
 /// four floats.

@@ -74,6 +74,14 @@ impl Finish<'_> {
     };
 }
 
+/// What a program is asked to write.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Work,
+    /// A fixed texel, to show that a user's program runs.
+    Sentinel,
+}
+
 /// All that one draw or dispatch needs.
 pub(crate) struct Launch<'a> {
     pub shader: &'a Shader,
@@ -110,23 +118,35 @@ impl<'a> Launch<'a> {
         &self,
         context: &Context,
         gl: &Gl<'_>,
-        set_uniforms: impl FnOnce(&Uniforms<'_>),
+        set_uniforms: impl Fn(&Uniforms<'_>),
     ) -> Result<()> {
         let spec = self.spec();
         let compiled = context.program(gl, &spec)?;
-        gl.use_program(&compiled.program);
+        if !compiled.is_trusted.get() && context.examines().get() {
+            let examined = self.examine(context, gl, &compiled, &set_uniforms);
+            examined.inspect_err(|failure| context.refuse(&spec, failure))?;
+            compiled.is_trusted.set(true);
+        }
+        context.count_launch(self.shader.stage);
+        self.issue(gl, &compiled, &set_uniforms, Purpose::Work)
+    }
 
-        self.set_piece(gl, &compiled);
-        self.set_factors(gl, &compiled);
-        self.set_views(gl, &compiled);
-        set_uniforms(&Uniforms {
-            gl,
-            compiled: &compiled,
-        });
+    /// Draws or dispatches with a program that is at hand.
+    pub(super) fn issue(
+        &self,
+        gl: &Gl<'_>,
+        compiled: &Compiled,
+        set_uniforms: &dyn Fn(&Uniforms<'_>),
+        purpose: Purpose,
+    ) -> Result<()> {
+        gl.use_program(&compiled.program);
+        self.set_piece(gl, compiled, purpose);
+        self.set_factors(gl, compiled);
+        self.set_views(gl, compiled);
+        set_uniforms(&Uniforms { gl, compiled });
 
         let textures: Few<&Texture> = self.all_inputs().map(|input| input.texture).collect();
         let output = self.target.output;
-        context.count_launch(self.shader.stage);
         match self.shader.stage {
             Stage::Compute(_) => {
                 let [across, down] = self.groups_of_quads();
@@ -143,7 +163,7 @@ impl<'a> Launch<'a> {
     }
 
     /// All that the program reads, in its order: the body's inputs, then the earlier result if any.
-    fn all_inputs(&self) -> impl Iterator<Item = &Bound<'a>> {
+    pub(super) fn all_inputs(&self) -> impl Iterator<Item = &Bound<'a>> {
         let earlier = self.finish.earlier.as_ref().map(|(bound, _factor)| bound);
         self.inputs.iter().chain(earlier)
     }
@@ -160,11 +180,15 @@ impl<'a> Launch<'a> {
     }
 
     /// Tells the program where to write: the piece's corner in quads, and its size in elements.
-    fn set_piece(&self, gl: &Gl<'_>, compiled: &Compiled) {
+    fn set_piece(&self, gl: &Gl<'_>, compiled: &Compiled, purpose: Purpose) {
         let [left, top] = self.target.rect.corner();
         let [width, height] = self.target.rect.size();
         let first_quad = left / self.target.layout.per_quad();
-        let piece = [first_quad, top, width, height].map(|number| number as i32);
+        let mut piece = [first_quad, top, width, height].map(|number| number as i32);
+        if purpose == Purpose::Sentinel {
+            // No real piece has a negative row, so the request needs no uniform of its own.
+            piece[Y] = -1;
+        }
         gl.set_uniform(compiled.piece, Numbers::Ints(piece.len(), &piece));
     }
 

@@ -14,6 +14,7 @@
 //! | File | Job |
 //! | --- | --- |
 //! | `pass` | What an op hands over |
+//! | `fallback` | Tries the pass's shader in ever smaller forms |
 //! | `run` | Has the pass planned, and loops over its steps |
 //! | `batch` | Readies the inputs of several steps at a time |
 //! | `gather` | Readies one input: picks its tile, or fills a staging texture |
@@ -21,6 +22,7 @@
 //! | `compute` | Launches one step's shader, and the one that joins its result if need be |
 //! | `scratch` | Lends a scratch texture to write to |
 //! | `launch`, `uniforms` | One draw or dispatch |
+//! | `examine` | Sees a program run before its first real launch |
 //! | `flush` | Sends work to the GPU before too much of it is queued |
 //! | `progress` | Tells the application how far the pass has got |
 //! | `copy` | The passes that only move elements about |
@@ -29,6 +31,8 @@
 mod batch;
 mod compute;
 mod copy;
+mod examine;
+mod fallback;
 mod flush;
 mod foreign;
 mod gather;
@@ -40,7 +44,7 @@ mod scratch;
 mod sum;
 mod uniforms;
 
-pub(crate) use copy::{COPY, MOVE};
+pub(crate) use copy::{COPY, MOVE, exam_of_move};
 pub(crate) use launch::{Bound, Few, Finish, Launch, Target};
 pub(crate) use pass::{Input, Parts, Pass, Shader, Step};
 pub(crate) use uniforms::Uniforms;

@@ -76,6 +76,11 @@ impl Shader {
         }
     }
 
+    /// The number form of a body, which must have one.
+    pub fn numbers(body: &'static BuiltIn) -> Self {
+        Self::generated(Body::Numbers(body), None)
+    }
+
     /// Whether each fragment computes a bundle, and so writes several layers that must then be
     /// interleaved.
     pub(super) fn is_layered(&self) -> bool {
@@ -198,6 +203,7 @@ pub(crate) struct Parts {
 const DEFAULT_COST: u64 = 16;
 
 /// Computes `scale * (the shader's result, summed over all slices) + factor * base`.
+#[derive(Clone)]
 pub(crate) struct Pass<'a> {
     pub shader: Shader,
     pub inputs: &'a [Input<'a>],

@@ -12,24 +12,15 @@ use crate::geom::{Rect, X};
 use crate::grid::Grid;
 use crate::layout::Layout;
 use crate::plan::{Job, Plan, Source};
-use crate::shader::Stage;
+use crate::shader::{Form, Stage};
 
 /// From this many elements on, a software renderer gains more from an interior without border code
 /// than it loses by compiling a second program.
 const SPLIT_BORDERS_FROM: u64 = 1 << 20;
 
 impl Pass<'_> {
-    /// Computes `output`, which is none of the inputs.
-    pub fn run(&self, output: &Grid) -> Result<()> {
-        self.run_many(&[output])
-    }
-
-    /// Computes several of the body's outputs at once.
-    ///
-    /// They share a shape, an encoding and their lanes, and none of them is an input. A scratch
-    /// texture holds only one output, so with several the pass must need none: it has one slice,
-    /// and neither bundles nor parts.
-    pub fn run_many(&self, outputs: &[&Grid]) -> Result<()> {
+    /// Computes the outputs with the shader just as it is.
+    pub(super) fn run_steps(&self, outputs: &[&Grid]) -> Result<()> {
         let context = &outputs[0].context;
         for input in self.inputs_and_base() {
             context.ensure_same(&input.grid.context, "an input")?;
@@ -69,12 +60,17 @@ impl Pass<'_> {
             max_work: context.caps().work_per_pass(is_compute),
             max_scratch: context.scratch_bytes(),
             scratch_per_element: self.unjoined_bytes_per_element(output.layout()),
+            max_columns: self.max_columns(context, output.layout()),
             split_borders: splitting_borders_pays(context, region, sources),
         }
     }
 
     /// The work for one term of one element, where [`Pass::cost`] is that of one number.
     fn cost_per_element(&self, layout: Layout) -> u64 {
+        if self.shader.body.form() == Form::Number {
+            // A number is decoded and addressed at about the cost of a whole quad's multiply-adds.
+            return self.cost * 4 * layout.lanes as u64;
+        }
         // Where a quad takes several texels, each of them computes the whole quad. Each quad that
         // it reads takes as many texels to decode, so their number counts twice.
         let texels_per_quad = layout.encoding.texels_per_quad();

@@ -24,7 +24,8 @@ const COMMON: &str = "ActiveTexture AttachShader BindAttribLocation BindBuffer B
 /// These also come with an `EXT` suffix, which glow does not know.
 const FRAMEBUFFERS: &str = "BindFramebuffer CheckFramebufferStatus DeleteFramebuffers FramebufferTexture2D GenFramebuffers";
 
-const MODERN: &str = "BindVertexArray DeleteVertexArrays DrawBuffers FramebufferTextureLayer GenVertexArrays TexImage3D";
+const MODERN: &str = "BindVertexArray DeleteVertexArrays DrawBuffers FramebufferTextureLayer \
+    GenVertexArrays TexImage3D TexSubImage3D";
 const COMPUTE: &str = "BindImageTexture DispatchCompute GetIntegeri_v MemoryBarrier TexStorage2D";
 const ASYNC: &str = "ClientWaitSync DeleteSync FenceSync MapBufferRange UnmapBuffer";
 const QUERIES: &str = "DeleteQueries GenQueries";

@@ -69,6 +69,7 @@ pub(crate) struct Driver {
     /// How many values of [`Gl`] are alive.
     open_gates: Cell<usize>,
     scopes: scope::Scopes,
+    clock_disturbances: Cell<u64>,
     reset_status: Option<reset::ResetStatus>,
     unmap_buffer: Option<transfer::UnmapBuffer>,
     /// Keeps the host's state, if the context is a host's.
@@ -131,6 +132,7 @@ impl Driver {
             gone: Cell::new(None),
             open_gates: Cell::new(0),
             scopes: scope::Scopes::default(),
+            clock_disturbances: Cell::new(0),
             guard: None,
             #[cfg(feature = "headless")]
             native: None,

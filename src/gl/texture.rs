@@ -8,7 +8,7 @@ use super::Gl;
 use super::object::{Name, Owned};
 use super::pass::LastUse;
 use crate::caps::Profile;
-use crate::error::{Result, error};
+use crate::error::{ErrorKind, Result, error};
 use crate::layout::Format;
 
 /// How a float texture is asked for.
@@ -97,8 +97,18 @@ impl Texture {
 impl Gl<'_> {
     /// A texture with undefined contents.
     pub fn create_texture(&self, key: TextureKey) -> Result<Texture> {
-        let (raw, profile) = (self.raw(), self.caps().profile);
-        let ([width, height], target) = (key.texels.map(|side| side as i32), key.target());
+        self.create_for_target(key, key.target())
+    }
+
+    /// A stand-in for a rectangle texture of the application's, on a driver that has those.
+    pub fn create_rectangle(&self, key: TextureKey) -> Result<Texture> {
+        self.create_for_target(key, glow::TEXTURE_RECTANGLE)
+    }
+
+    fn create_for_target(&self, key: TextureKey, target: u32) -> Result<Texture> {
+        let raw = self.raw();
+        let profile = self.caps().profile;
+        let [width, height] = key.texels.map(|side| side as i32);
         let internal = match (key.format, self.driver.float_spelling.get()) {
             (Format::Rgba32F, FloatSpelling::Sized) => glow::RGBA32F,
             (Format::Rgba32F, FloatSpelling::Unsized) => glow::RGBA,
@@ -174,6 +184,15 @@ impl Gl<'_> {
             texture.framebuffer.get_or_init(|| framebuffer);
         }
         Ok(())
+    }
+
+    /// Whether one draw can write all the layers of this texture.
+    pub fn can_draw_to(&self, texture: &Texture) -> Result<bool> {
+        match self.bind_framebuffer_of(texture) {
+            Ok(()) => Ok(true),
+            Err(error) if error.kind() == ErrorKind::Driver => Ok(false),
+            Err(error) => Err(error),
+        }
     }
 
     /// Binds a new framebuffer, with each layer of each texture as a render target.

@@ -65,6 +65,39 @@ impl Gl<'_> {
         self.check("uploading")
     }
 
+    /// Overwrites all of one layer of a texture of any target.
+    pub fn write_layer(&self, texture: &Texture, layer: usize, bytes: &[u8]) -> Result<()> {
+        let texels = Rect::whole(texture.key.texels);
+        if texture.key.layers == 1 {
+            return self.write_texels(texture, texels, bytes);
+        }
+        assert_eq!(bytes.len(), byte_len(texture, texels));
+        self.order(&[&[texture]], None);
+        let [width, height] = texture.key.texels.map(|side| side as i32);
+        let kind = transfer_type(texture.key.format);
+        let data = PixelUnpackData::Slice(Some(bytes));
+        // SAFETY: the gate is held, and a profile that has made layers has this call. The slice has
+        // exactly the bytes that GL reads; see the module's notes.
+        unsafe {
+            let raw = self.raw();
+            raw.bind_texture(texture.target, Some(texture.name.raw));
+            raw.tex_sub_image_3d(
+                texture.target,
+                0,
+                0,
+                0,
+                layer as i32,
+                width,
+                height,
+                1,
+                glow::RGBA,
+                kind,
+                data,
+            );
+        }
+        self.check("uploading")
+    }
+
     pub fn read_texels(&self, texture: &Texture, texels: Rect, bytes: &mut [u8]) -> Result<()> {
         assert_eq!(bytes.len(), byte_len(texture, texels));
         // SAFETY: the slice has exactly the bytes that GL writes; see the module's notes.
@@ -84,9 +117,9 @@ impl Gl<'_> {
         // SAFETY: the gate is held, and the caller vouches for the data.
         unsafe {
             self.raw()
-                .bind_texture(glow::TEXTURE_2D, Some(texture.name.raw));
+                .bind_texture(texture.target, Some(texture.name.raw));
             self.raw().tex_sub_image_2d(
-                glow::TEXTURE_2D,
+                texture.target,
                 0,
                 x,
                 y,

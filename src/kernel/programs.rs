@@ -84,7 +84,7 @@ impl Kernel {
     /// A pass has a limited number of render targets, and its outputs must pack alike. So outputs of
     /// 1, 1, 1, 3 and 4 channels, with two render targets, are written as `0..2`, `2..3` and `3..5`.
     pub(super) fn passes(&self) -> Few<Range<usize>> {
-        let targets = self.context.caps().limits.render_targets;
+        let targets = self.context.render_targets();
         let mut passes = Few::new();
         let mut start = 0;
         for alike in self.output_channels().chunk_by(|&a, &b| pack_alike(a, b)) {

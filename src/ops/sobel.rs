@@ -3,6 +3,7 @@
 use crate::array::{Array2, DynArray};
 use crate::border::Border;
 use crate::error::{Result, ensure};
+use crate::exam::{Answer, Exam};
 use crate::exec::{Input, Pass, Shader};
 use crate::grid::{Grid, Outline};
 use crate::host::{Element, HostView, HostViewMut};
@@ -18,13 +19,25 @@ static PORTABLE: BuiltIn = BuiltIn {
     name: "sobel",
     form: Form::Quad,
     inputs: &["src"],
-    files: &[glsl!("ops/sobel_stencil.glsl"), glsl!("ops/sobel.glsl")],
+    files: &[
+        glsl!("ops/polar.glsl"),
+        glsl!("ops/sobel_stencil.glsl"),
+        glsl!("ops/sobel.glsl"),
+    ],
+    numbers: &[glsl!("ops/polar.glsl"), glsl!("numbers/sobel.glsl")],
+    exam: exam,
 };
 static WORKGROUPS: BuiltIn = BuiltIn {
     name: "sobel",
     form: Form::Workgroup,
     inputs: &["src"],
-    files: &[glsl!("ops/sobel_stencil.glsl"), glsl!("compute/sobel.comp")],
+    files: &[
+        glsl!("ops/polar.glsl"),
+        glsl!("ops/sobel_stencil.glsl"),
+        glsl!("compute/sobel.comp"),
+    ],
+    numbers: &[],
+    exam: exam,
 };
 
 /// What [`sobel`] returns.
@@ -113,6 +126,11 @@ impl<'a> Sobel<'a> {
     }
 
     fn gradient(&self, src: &Grid, dst: &Grid) -> Result<()> {
+        src.context
+            .on_either_path(|| self.gradient_on_this_path(src, dst))
+    }
+
+    fn gradient_on_this_path(&self, src: &Grid, dst: &Grid) -> Result<()> {
         let context = &src.context;
         let shader = if context.uses_compute() {
             let [across, down, rows] = context.sizes(&tuning::SOBEL);
@@ -123,7 +141,7 @@ impl<'a> Sobel<'a> {
                 ("UNROLL_ALL", 1),
             ])
         } else {
-            Shader::portable(context, &PORTABLE)
+            Shader::portable(context, &PORTABLE).define([("QP_NEAR_BORDERS", 1)])
         };
         let shader = shader.define([
             ("RESULT", self.options.output as usize),
@@ -167,6 +185,33 @@ impl Op for Sobel<'_> {
         ];
         chain::run(src, dst, &stages)
     }
+}
+
+fn exam(exam: &mut Exam<'_>) -> Answer {
+    use SobelOutput::{Direction, Dx, Dy, Magnitude};
+    let size = exam.piece();
+    let src = exam.input(size, 1);
+    let output = [Magnitude, Dx, Dy, Direction][exam.define("RESULT")];
+    let alpha = (exam.define("KEEP_ALPHA") == 1).then_some(exam.output().lanes - 1);
+    let mut answer = Answer::new(size, move |[x, y], lane| {
+        let read = |dx: i64, dy: i64| src.at([x + dx, y + dy], lane);
+        let smooth = |line: &dyn Fn(i64) -> f64| line(-1) + 2.0 * line(0) + line(1);
+        let dx = smooth(&|row| read(1, row) - read(-1, row));
+        let dy = smooth(&|column| read(column, 1) - read(column, -1));
+        match output {
+            _ if alpha == Some(lane) => read(0, 0),
+            Magnitude => dx.hypot(dy),
+            Dx => dx,
+            Dy => dy,
+            // Rounding may put a level gradient on either side of the cut at pi.
+            Direction if dy.abs() < 0.1 => f64::NAN,
+            Direction => dy.atan2(dx),
+        }
+    });
+    if output == Direction {
+        answer.tolerance = 1e-3;
+    }
+    answer
 }
 
 /// Returns the Sobel gradient of `src`, unscaled: a ramp of slope 1 gives 8, as in SciPy and OpenCV.

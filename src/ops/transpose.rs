@@ -2,7 +2,7 @@
 
 use crate::array::{Array2, DynArray};
 use crate::error::Result;
-use crate::exec::{Input, MOVE, Pass, Shader};
+use crate::exec::{Input, MOVE, Pass, Shader, exam_of_move};
 use crate::geom::{Shape, X, Y};
 use crate::grid::Grid;
 use crate::host::{Element, HostView, HostViewMut};
@@ -16,6 +16,8 @@ static WORKGROUPS: BuiltIn = BuiltIn {
     form: Form::Workgroup,
     inputs: &["src"],
     files: &[glsl!("compute/transpose.comp")],
+    numbers: &[],
+    exam: exam_of_move,
 };
 
 pub(super) struct Transpose;
@@ -38,13 +40,15 @@ impl Transpose {
     /// Writes the transpose of `src`, plus a multiple of `base`.
     pub fn run_onto(&self, src: &Grid, dst: &Grid, base: Option<(Input<'_>, f32)>) -> Result<()> {
         let inputs = [Input::new(src, self.reach())];
-        Pass {
-            base,
-            // It only moves numbers.
-            cost: 2,
-            ..Pass::new(shader(src, dst), &inputs)
-        }
-        .run(dst)
+        src.context.on_either_path(|| {
+            Pass {
+                base,
+                // It only moves numbers.
+                cost: 2,
+                ..Pass::new(shader(src, dst).define([("TRANSPOSE", 1)]), &inputs)
+            }
+            .run(dst)
+        })
     }
 }
 
@@ -55,7 +59,7 @@ fn shader(src: &Grid, dst: &Grid) -> Shader {
     // The workgroups turn whole quads, so every piece must start on a multiple of four rows.
     let is_tiled = |grid: &Grid| grid.tiling.is_tiled(X) || grid.tiling.is_tiled(Y);
     if !src.context.uses_compute() || is_tiled(src) || is_tiled(dst) {
-        return Shader::portable(&src.context, &MOVE).define([("TRANSPOSE", 1)]);
+        return Shader::portable(&src.context, &MOVE);
     }
     // An invocation turns a square of this side, so with a larger one fewer are needed.
     let side = src.layout().per_quad();

@@ -1,6 +1,7 @@
 //! The changes of colour that go around a filter.
 
 use crate::error::{Result, ensure};
+use crate::exam::{Answer, Exam};
 use crate::exec::{Input, Pass, Shader};
 use crate::geom::Rect;
 use crate::grid::Grid;
@@ -11,7 +12,17 @@ static COLOR: BuiltIn = BuiltIn {
     name: "color",
     form: Form::Element,
     inputs: &["src"],
-    files: &[glsl!("lib/srgb.glsl"), glsl!("ops/color.glsl")],
+    files: &[
+        glsl!("lib/srgb.glsl"),
+        glsl!("ops/recolor.glsl"),
+        glsl!("ops/color.glsl"),
+    ],
+    numbers: &[
+        glsl!("lib/srgb.glsl"),
+        glsl!("ops/recolor.glsl"),
+        glsl!("numbers/color.glsl"),
+    ],
+    exam: exam,
 };
 
 /// What the last channel of an image with alpha means for the others.
@@ -97,4 +108,59 @@ impl Recolor {
         }
         .run(dst)
     }
+}
+
+fn exam(exam: &mut Exam<'_>) -> Answer {
+    const SCALE: [f32; 4] = [0.5, 0.6, 0.7, 0.8];
+    const OFFSET: [f32; 4] = [0.2, 0.15, 0.1, 0.05];
+    const LUMA: [f64; 3] = [0.2126, 0.7152, 0.0722];
+    let size = exam.piece();
+    let src = exam.input(size, 0);
+    exam.floats("scale", 4, &SCALE);
+    exam.floats("offset", 4, &OFFSET);
+    let [alpha_in, alpha_out] = ["ALPHA_IN", "ALPHA_OUT"].map(|name| exam.define(name));
+    let changes = [
+        "UNPREMULTIPLY",
+        "FROM_SRGB",
+        "TO_SRGB",
+        "PREMULTIPLY",
+        "LUMA",
+        "RESCALE",
+    ];
+    let [
+        unpremultiply,
+        from_srgb,
+        to_srgb,
+        premultiply,
+        luma,
+        rescale,
+    ] = changes.map(|name| exam.define(name) == 1);
+
+    Answer::new(size, move |at, lane| {
+        let alpha = src.at(at, alpha_in);
+        // An exam's values are all past the straight foot of the sRGB curve.
+        let color = |lane: usize| {
+            let mut value = src.at(at, lane);
+            if unpremultiply {
+                value /= alpha;
+            }
+            if from_srgb {
+                value = ((value + 0.055) / 1.055).powf(2.4);
+            }
+            if to_srgb {
+                value = 1.055 * value.powf(1.0 / 2.4) - 0.055;
+            }
+            if premultiply { value * alpha } else { value }
+        };
+        let value = match lane {
+            1.. if lane == alpha_out => alpha,
+            _ if luma => (0..3).map(|lane| LUMA[lane] * color(lane)).sum(),
+            _ => color(lane),
+        };
+        if rescale {
+            value * f64::from(SCALE[lane]) + f64::from(OFFSET[lane])
+        } else {
+            value
+        }
+    })
 }

@@ -5,6 +5,7 @@
 
 use crate::context::Context;
 use crate::error::Result;
+use crate::exam::{Answer, Exam};
 use crate::exec::{Few, Input, Pass, Shader};
 use crate::geom::{Rect, Shape, X, Y};
 use crate::grid::{Grid, Outline};
@@ -19,12 +20,16 @@ static PORTABLE: BuiltIn = BuiltIn {
     form: Form::Element,
     inputs: &["src"],
     files: &[glsl!("ops/fold.glsl"), glsl!("ops/reduce.glsl")],
+    numbers: &[glsl!("ops/fold.glsl"), glsl!("numbers/reduce.glsl")],
+    exam: exam,
 };
 static WORKGROUPS: BuiltIn = BuiltIn {
     name: "reduce",
     form: Form::Workgroup,
     inputs: &["src"],
     files: &[glsl!("ops/fold.glsl"), glsl!("compute/reduce.comp")],
+    numbers: &[],
+    exam: exam,
 };
 
 /// With no more quads than this left, a readback is quicker than another pass.
@@ -86,16 +91,23 @@ impl Fold {
 /// The least and the greatest values in `rect`, which starts at the edge of a quad. Where a shader
 /// can write two targets, one reading of the elements finds both.
 pub(crate) fn range(src: &Grid, rect: Rect) -> Result<[Channels; 2]> {
-    let mut found = Few::new();
-    for folds in [Fold::Min, Fold::Max].chunks(src.context.caps().limits.render_targets) {
-        found.extend(run_all(folds, src, rect, 1.0)?);
-    }
-    Ok([found[0], found[1]])
+    const ENDS: [Fold; 2] = [Fold::Min, Fold::Max];
+    let context = &src.context;
+    let most = context.render_targets().min(ENDS.len());
+    context.first_that_runs((1..=most).rev(), |at_once| {
+        let mut found = Few::new();
+        for folds in ENDS.chunks(at_once) {
+            found.extend(run_all(folds, src, rect, 1.0)?);
+        }
+        Ok([found[0], found[1]])
+    })
 }
 
 /// The most bytes that folding such a grid holds, for each fold that runs at once.
 pub(crate) fn scratch(src: Outline<'_>) -> u64 {
-    let (_, tile) = choose_shader(src.context, src.tiling(), src.size);
+    // The fragment path, which any fold may fall back on, has the smaller rectangles.
+    let choice = || choose_shader(src.context, src.tiling(), src.size);
+    let (_, tile) = src.context.without_compute(choice);
     let size = folded_size(src.layout, src.size, tile);
     // A level is held while the next, which is no larger, is made from it.
     2 * Outline::floats(src.context, size, 4).bytes()
@@ -159,7 +171,13 @@ fn fold_on_host(numbers: &[f32], fold: Fold, period: usize) -> Channels {
 /// One pass, which gives a grid for each fold. An element of it is a rectangle of `src` folded into
 /// one quad, with the lanes kept apart.
 fn shrink(folds: &[Fold], src: &Grid, rect: Rect, factor: f32) -> Result<Vec<Grid>> {
+    src.context
+        .on_either_path(|| shrink_on_this_path(folds, src, rect, factor))
+}
+
+fn shrink_on_this_path(folds: &[Fold], src: &Grid, rect: Rect, factor: f32) -> Result<Vec<Grid>> {
     let context = &src.context;
+    let factor = if folds == [Fold::Sum] { factor } else { 0.0 };
     let size = rect.size();
     let (shader, tile) = choose_shader(context, src.tiling, size);
     let shader = shader.define([
@@ -247,4 +265,48 @@ fn choose_shader(context: &Context, tiling: Tiling, size: [usize; 2]) -> (Shader
     let shader = Shader::workgroups(&WORKGROUPS, threads, [1, 1]);
     let defines = [("THREADS_X", THREADS_X), ("UNROLL_ALL", 1)];
     (shader.define(defines), tile)
+}
+
+fn exam(exam: &mut Exam<'_>) -> Answer {
+    /// The most elements along each axis that are folded. The rest of a large rectangle overhangs.
+    const LARGEST: [usize; 2] = [45, 19];
+    const FACTOR: f32 = 0.5;
+    let layout = exam.next_layout();
+    let tile = [exam.define("TILE_X"), exam.define("TILE_Y")];
+    let span = [tile[X] * layout.per_quad(), tile[Y]];
+    let extent = [X, Y].map(|axis| (span[axis] + 5).min(LARGEST[axis]).min(exam.room() / 2));
+    let src = exam.input(extent, 0);
+    let first = [Fold::Sum, Fold::Min, Fold::Max][exam.define("FOLD")];
+    exam.ints("extent", extent.map(|len| len as i64));
+    exam.floats(
+        "factor",
+        1,
+        &[if first == Fold::Sum { FACTOR } else { 0.0 }],
+    );
+
+    let folded = |fold: Fold| {
+        let src = src.clone();
+        move |at: [i64; 2], lane: usize| {
+            let [columns, rows] = [X, Y].map(|axis| {
+                let start = at[axis] as usize * span[axis];
+                start..(start + span[axis]).min(extent[axis])
+            });
+            // The lane belongs to one element of each quad.
+            let own_columns = columns.skip(lane / layout.lanes).step_by(layout.per_quad());
+            let elements =
+                own_columns.flat_map(|x| rows.clone().map(move |y| [x as i64, y as i64]));
+            let scale = if fold == Fold::Sum {
+                f64::from(FACTOR)
+            } else {
+                1.0
+            };
+            let terms = elements.map(|element| scale * src.at(element, lane));
+            terms.reduce(|a, b| fold.combine(a, b)).unwrap_or(f64::NAN)
+        }
+    };
+    let mut answer = Answer::new(folded_size(layout, extent, tile), folded(first));
+    if exam.define("ALSO_MAX") == 1 {
+        answer.outputs.push(Box::new(folded(Fold::Max)));
+    }
+    answer
 }

@@ -6,6 +6,7 @@
 use crate::border::Border;
 use crate::context::Context;
 use crate::error::Result;
+use crate::exam::{Answer, Exam};
 use crate::exec::{Input, Pass, Shader};
 use crate::geom::{Shape, X, Y};
 use crate::grid::{Grid, Outline};
@@ -19,6 +20,8 @@ static RESAMPLE: BuiltIn = BuiltIn {
     form: Form::Element,
     inputs: &["src", "table"],
     files: &[glsl!("ops/resample.glsl")],
+    numbers: &[glsl!("numbers/resample.glsl")],
+    exam: exam,
 };
 
 /// The table holds positions modulo this, which a float counts exactly. It is far more than a
@@ -208,6 +211,46 @@ impl Stretch {
         }
         .run(dst)
     }
+}
+
+/// Output `i` has a run that starts at `i - 1`, and is one, two or three long.
+fn exam(exam: &mut Exam<'_>) -> Answer {
+    const WEIGHTS: [f64; 3] = [0.5, 0.25, 0.125];
+    const CORNER: i64 = 3;
+    let size = exam.piece();
+    let axis = exam.define("AXIS");
+    let longest = exam.define("MAX_RUN").min(3) as i64;
+    let count = move |index: i64| 1 + index % longest;
+    let [first, inner, last] = WEIGHTS;
+
+    let src = exam.input(size, 1);
+    let run = |index: i64| {
+        [
+            (CORNER + index - 1) as f64,
+            count(index) as f64,
+            first,
+            last,
+        ]
+    };
+    exam.table(&(0..size[axis] as i64).map(run).collect::<Vec<_>>());
+    exam.ints("corner", [CORNER]);
+    exam.ints("slice", [0, longest]);
+    exam.floats("inner_weight", 1, &[inner as f32]);
+
+    Answer::new(size, move |at, lane| {
+        let count = count(at[axis]);
+        let term = |k: i64| {
+            let mut from = at;
+            from[axis] += k - 1;
+            let weight = match k {
+                0 => first,
+                _ if k == count - 1 => last,
+                _ => inner,
+            };
+            weight * src.at(from, lane)
+        };
+        (0..count).map(term).sum()
+    })
 }
 
 fn gcd(a: usize, b: usize) -> usize {

@@ -105,6 +105,9 @@ fn staging_cut(
 
 /// A cut that shrinks a piece with too much work or too large a scratch texture.
 fn size_cut(job: &Job<'_>, piece: Rect, slices: &[Rect]) -> Option<Cut> {
+    if piece[X].len() > job.max_columns {
+        return halve(job, piece, X);
+    }
     let most_terms = slices.iter().map(|slice| slice.area()).max().unwrap_or(1);
     let terms_in_a_step = piece.area().saturating_mul(most_terms);
     let work = terms_in_a_step.saturating_mul(job.cost);

@@ -20,6 +20,7 @@ fn job<'a>(output: Tiling, sources: &'a [Source]) -> Job<'a> {
         max_work: u64::MAX,
         max_scratch: u64::MAX,
         scratch_per_element: 0,
+        max_columns: usize::MAX,
         split_borders: false,
     }
 }

@@ -1,5 +1,6 @@
 //! Makes contexts: their settings, the choice of driver, and the probes.
 
+mod budget;
 #[cfg(feature = "headless")]
 mod headless;
 mod probe;
@@ -14,8 +15,6 @@ use crate::gl::Driver;
 use crate::limits::MIN_TEXTURE_SIZE;
 use crate::tuning::Tuning;
 
-/// The memory budget where the driver does not say how much is free.
-const DEFAULT_BUDGET: u64 = 2 << 30;
 /// Room for the probes, and for a small step.
 const MIN_BUDGET: u64 = 1 << 10;
 
@@ -89,7 +88,8 @@ impl ContextBuilder {
     }
 
     /// Caps the bytes that the context holds on the GPU, its pool included. The default is nine
-    /// tenths of the free video memory where the driver tells that, and 2 GiB elsewhere.
+    /// tenths of the free video memory where the driver tells that, a quarter of the RAM on a board
+    /// or a phone, and 2 GiB elsewhere.
     pub fn memory_budget(self, bytes: u64) -> Self {
         Self {
             memory_budget: Some(bytes),
@@ -147,11 +147,9 @@ impl ContextBuilder {
             "the driver's textures end at {} texels",
             limits.texture_size
         );
-        let free = driver.caps.free_memory.map(|bytes| bytes / 10 * 9);
-        let context = Context::unprobed(
-            driver,
-            self.memory_budget.or(free).unwrap_or(DEFAULT_BUDGET),
-        );
+        let default = || budget::default_budget(&driver.caps);
+        let budget = self.memory_budget.unwrap_or_else(default);
+        let context = Context::unprobed(driver, budget);
         probe::probe(&context, self.reduced_precision)
             .and_then(|()| context.trim())
             .inspect_err(|_| context.release())?;

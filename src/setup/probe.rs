@@ -1,14 +1,15 @@
 //! Finds what a driver really does, by rendering and reading back.
 
 use crate::caps::Profile;
-use crate::context::Context;
+use crate::context::{Context, while_set};
 use crate::error::{ErrorKind, Result, ensure};
+use crate::exam::{Answer, Exam};
 use crate::exec::{Pass, Shader};
 use crate::geom::Shape;
-use crate::gl::FloatSpelling;
+use crate::gl::{FloatSpelling, TextureKey};
 use crate::grid::Grid;
 use crate::host::HostViewMut;
-use crate::layout::{Encoding, Layout};
+use crate::layout::{Encoding, Format, Layout};
 use crate::shader::{BuiltIn, Form, glsl};
 
 static PRECISION: BuiltIn = BuiltIn {
@@ -16,9 +17,17 @@ static PRECISION: BuiltIn = BuiltIn {
     form: Form::Element,
     inputs: &[],
     files: &[glsl!("ops/probe_precision.glsl")],
+    numbers: &[],
+    exam: exam,
 };
 
-/// Values that clamping, half floats, 24-bit floats or an inexact `exp2` would change.
+/// Steps of zero change zero by zero, at any precision. So all 24 are counted.
+fn exam(exam: &mut Exam<'_>) -> Answer {
+    exam.floats("ones", 2, &[0.0; 2]);
+    Answer::new([1, 1], |_, _| 24.0 / 255.0)
+}
+
+/// Values that clamping, half floats, 24-bit floats or a faulty codec would change.
 const WITNESSES: [f32; 8] = [
     -2.5,
     1e6,
@@ -50,7 +59,7 @@ pub(super) fn probe(context: &Context, reduced_precision: bool) -> Result<()> {
     for &spelling in spellings {
         context.driver().float_spelling.set(spelling);
         match keeps_floats(context, Encoding::F32, exact) {
-            Ok(true) => return Ok(()),
+            Ok(true) => return count_float_targets(context),
             Ok(false) => log::debug!("{spelling:?} float textures change their values"),
             Err(error) if error.kind() == ErrorKind::Driver => {
                 log::debug!("{spelling:?} float textures: {error}")
@@ -65,6 +74,25 @@ pub(super) fn probe(context: &Context, reduced_precision: bool) -> Result<()> {
         "{} can keep floats neither in float textures nor in RGBA8 ones",
         caps.identity.renderer
     );
+    Ok(())
+}
+
+/// The limit that a driver reports is for its smallest formats. It may have room for fewer floats.
+fn count_float_targets(context: &Context) -> Result<()> {
+    let gl = context.enter()?;
+    let mut count = context.render_targets();
+    while count > 1 {
+        let key = TextureKey {
+            format: Format::Rgba32F,
+            texels: [1, 1],
+            layers: count,
+        };
+        if gl.can_draw_to(&gl.create_texture(key)?)? {
+            break;
+        }
+        count /= 2;
+    }
+    context.set_render_targets(count);
     Ok(())
 }
 
@@ -88,7 +116,9 @@ fn precision(context: &Context) -> Result<u32> {
 /// Whether floats in this encoding survive an upload, a pass and a readback. It stays selected.
 fn keeps_floats(context: &Context, encoding: Encoding, exact: bool) -> Result<bool> {
     context.set_floats(encoding);
-    let copied = context.upload((2, 4), &WITNESSES)?.try_clone()?.to_vec()?;
+    let original = context.upload((2, 4), &WITNESSES)?;
+    // An exam would blame the copy's program for a format that loses its values.
+    let copied = while_set(context.examines(), false, || original.try_clone())?.to_vec()?;
     Ok(if exact {
         copied == WITNESSES
     } else {

@@ -38,8 +38,8 @@ pub(crate) use glsl;
 const BODY_PREFIX: &str = "qp_b0_";
 
 /// What `glsl/lib/reader.glsl` defines for an input that a built-in body may use.
-const READERS: [&str; 7] = [
-    "at", "quad", "clamped", "holds", "spread", "bordered", "PER_QUAD",
+const READERS: [&str; 8] = [
+    "at", "number", "quad", "clamped", "holds", "spread", "bordered", "PER_QUAD",
 ];
 
 /// The text of a fragment or compute shader.
@@ -66,7 +66,7 @@ pub(crate) fn input_prefix(index: usize) -> String {
 /// What a generated shader calls the uniform that `body` knows as `name`.
 pub(crate) fn uniform_name(body: &Body, name: &str) -> String {
     match body {
-        Body::BuiltIn(_) => name.to_owned(),
+        Body::BuiltIn(_) | Body::Numbers(_) => name.to_owned(),
         Body::User(_) => user::uniform_name(name, BODY_PREFIX),
     }
 }
@@ -80,23 +80,24 @@ pub(crate) fn vertex(dialect: Dialect) -> String {
 pub(crate) fn generate(dialect: Dialect, spec: &Spec) -> Source {
     let mut text = prelude::for_spec(dialect, spec);
     let body_lines = match &spec.body {
-        Body::BuiltIn(body) => add_built_in(&mut text, body, spec),
+        Body::BuiltIn(body) => add_built_in(&mut text, body.inputs, body.files, spec),
+        Body::Numbers(body) => add_built_in(&mut text, body.inputs, body.numbers, spec),
         Body::User(body) => add_user(&mut text, body, dialect, spec),
     };
     Source { text, body_lines }
 }
 
 /// Adds a built-in body and `main`, and returns the body's lines.
-fn add_built_in(text: &mut String, body: &BuiltIn, spec: &Spec) -> Range<usize> {
+fn add_built_in(text: &mut String, inputs: &[&str], files: &[&str], spec: &Spec) -> Range<usize> {
     // The body reads its inputs under their own names, such as `src_quad` for `qp_in0_quad`.
-    for (index, input) in body.inputs.iter().enumerate() {
+    for (index, input) in inputs.iter().enumerate() {
         let prefix = input_prefix(index);
         for reader in READERS {
             put!(text, "#define {input}_{reader} {prefix}{reader}");
         }
     }
     *text += glsl!("lib/built_in.glsl");
-    let lines = add_body(text, &body.files.concat());
+    let lines = add_body(text, &files.concat());
     add_main(text, spec);
     lines
 }
@@ -125,6 +126,7 @@ fn add_main(text: &mut String, spec: &Spec) {
     match spec.body.form() {
         // It brings its own.
         Form::Workgroup => return,
+        Form::Number => return *text += glsl!("lib/numbers.frag"),
         Form::Element => *text += glsl!("lib/elements.glsl"),
         Form::Quad | Form::Bundle => {}
     }

@@ -2,7 +2,7 @@
 //! spec as `#define` lines, the readers and the writer.
 
 use super::text::{define, define_each, define_flag, put};
-use super::{Form, Group, InputSpec, Spec, Stage, glsl, input_prefix};
+use super::{Body, Form, Group, InputSpec, Spec, Stage, glsl, input_prefix};
 use crate::caps::Dialect;
 use crate::geom::{X, Y};
 use crate::layout::Format;
@@ -38,6 +38,7 @@ pub(super) fn for_spec(dialect: Dialect, spec: &Spec) -> String {
         // The earlier result, to which the writer adds, is bound as the last input.
         let earlier = input_prefix(spec.inputs.len() - 1);
         put!(text, "#define qp_earlier {earlier}clamped");
+        put!(text, "#define qp_earlier_number {earlier}number");
     }
     text + glsl!("lib/writer.glsl")
 }
@@ -62,6 +63,8 @@ fn define_spec(text: &mut String, spec: &Spec) {
     define_flag(text, "QP_ELEMENT_FORM", form == Form::Element);
     define_flag(text, "QP_QUAD_FORM", form == Form::Quad);
     define_flag(text, "QP_BUNDLE_FORM", form == Form::Bundle);
+    define_flag(text, "QP_NUMBER_FORM", form == Form::Number);
+    define_flag(text, "QP_USER", matches!(spec.body, Body::User(_)));
     define_flag(text, "QP_COMPUTE", spec.stage != Stage::Fragment);
 
     let encoding = spec.layout.encoding;

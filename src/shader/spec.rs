@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::user::UserBody;
 use crate::border::Edge;
+use crate::exam::{Answer, Exam};
 use crate::layout::Layout;
 
 /// What a body defines.
@@ -20,6 +21,8 @@ pub(crate) enum Form {
     Bundle,
     /// `main` itself, as a compute shader that calls `store`.
     Workgroup,
+    /// `float number(ivec2 p, int lane)`: one number, which a fragment stores as four bytes.
+    Number,
 }
 
 /// The body of a built-in op. It is always a `static`, and known by its address.
@@ -32,12 +35,18 @@ pub(crate) struct BuiltIn {
     pub inputs: &'static [&'static str],
     /// Its text, in parts that are joined in this order.
     pub files: &'static [&'static str],
+    /// The same in number form, for the GPUs that have no room for more. Empty, if it has none.
+    pub numbers: &'static [&'static str],
+    /// Sets the problem that each of its programs must solve before it is trusted.
+    pub exam: fn(&mut Exam<'_>) -> Answer,
 }
 
 /// The GLSL that a shader is generated around.
 #[derive(Clone, Debug)]
 pub(crate) enum Body {
     BuiltIn(&'static BuiltIn),
+    /// The number form of a built-in body.
+    Numbers(&'static BuiltIn),
     /// Made at run time, and known by its content.
     User(Rc<UserBody>),
 }
@@ -45,7 +54,7 @@ pub(crate) enum Body {
 impl Body {
     pub fn name(&self) -> &str {
         match self {
-            Self::BuiltIn(body) => body.name,
+            Self::BuiltIn(body) | Self::Numbers(body) => body.name,
             Self::User(body) => &body.name,
         }
     }
@@ -53,6 +62,7 @@ impl Body {
     pub fn form(&self) -> Form {
         match self {
             Self::BuiltIn(body) => body.form,
+            Self::Numbers(_) => Form::Number,
             Self::User(body) => body.form(),
         }
     }
@@ -63,7 +73,9 @@ impl Body {
 impl PartialEq for Body {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::BuiltIn(a), Self::BuiltIn(b)) => std::ptr::eq(*a, *b),
+            (Self::BuiltIn(a), Self::BuiltIn(b)) | (Self::Numbers(a), Self::Numbers(b)) => {
+                std::ptr::eq(*a, *b)
+            }
             // Most often it is the very body that the program was compiled for.
             (Self::User(a), Self::User(b)) => Rc::ptr_eq(a, b) || a.has_content_of(b),
             _ => false,
@@ -76,7 +88,7 @@ impl Eq for Body {}
 impl Hash for Body {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
-            Self::BuiltIn(body) => std::ptr::hash(*body, state),
+            Self::BuiltIn(body) | Self::Numbers(body) => std::ptr::hash(*body, state),
             Self::User(body) => state.write_u64(body.content_hash()),
         }
     }

@@ -2,6 +2,7 @@
 
 use crate::border::Border;
 use crate::error::Result;
+use crate::exam::{self, Answer, Exam};
 use crate::exec::{Input, Pass, Shader};
 use crate::geom::{X, Y};
 use crate::grid::Grid;
@@ -15,6 +16,8 @@ static FUSED: BuiltIn = BuiltIn {
     form: Form::Workgroup,
     inputs: &["src"],
     files: &[glsl!("compute/blur_fused.comp")],
+    numbers: &[],
+    exam: exam,
 };
 
 /// Past this, two passes are faster.
@@ -30,7 +33,8 @@ pub(super) fn weights(taps: &Taps, axis: usize, src: &Grid) -> Option<Vec<f32>> 
     // A view grows by up to a quad at either end. A tile too small for two such windows can still
     // take a slice of a line filter's.
     let window = 2 * radius + 8;
-    if !src.context.uses_compute() || radius > MAX_RADIUS || 2 * window > src.tiling.tile[axis] {
+    let suits = src.context.uses_compute() && !src.context.caps().quirks.few_registers;
+    if !suits || radius > MAX_RADIUS || 2 * window > src.tiling.tile[axis] {
         return None;
     }
     // Folding can leave a kernel lopsided.
@@ -87,4 +91,35 @@ pub(super) fn run(src: &Grid, dst: &Grid, weights: &[Vec<f32>; 2], border: Borde
         )
     }
     .run(dst)
+}
+
+fn exam(exam: &mut Exam<'_>) -> Answer {
+    let size = exam.piece();
+    let longest = exam.define("MAX_RADIUS").min(exam.max_reach());
+    let src = exam.input(size, longest);
+    // Each is one side of a line, so it adds up to about a half.
+    let halves = [longest, longest - 1].map(|radius| {
+        let weights = exam::weights(radius + 1);
+        weights
+            .iter()
+            .map(|weight| weight / 2.0)
+            .collect::<Vec<_>>()
+    });
+    let radius = [X, Y].map(|axis| halves[axis].len() as i64 - 1);
+    exam.ints("radius_x", [radius[X]]);
+    exam.ints("radius_y", [radius[Y]]);
+    exam.floats("weights_x", 1, &halves[X]);
+    exam.floats("weights_y", 1, &halves[Y]);
+
+    Answer::new(size, move |[x, y], lane| {
+        let weight =
+            |axis: usize, offset: i64| f64::from(halves[axis][offset.unsigned_abs() as usize]);
+        let mut sum = 0.0;
+        for dy in -radius[Y]..=radius[Y] {
+            for dx in -radius[X]..=radius[X] {
+                sum += weight(X, dx) * weight(Y, dy) * src.at([x + dx, y + dy], lane);
+            }
+        }
+        sum
+    })
 }

@@ -50,18 +50,16 @@ impl Op for Blur {
     }
 
     fn run(&self, src: &Grid, dst: &Grid, corners: Corners) -> Result<()> {
-        let recolor =
-            |change: Recolor| -> Stage<'_> { Box::new(move |src, dst| change.run(src, dst)) };
-        let mut stages = Vec::from_iter(self.before.map(recolor));
-        if self.is_downsampled() {
-            stages.push(Box::new(move |src, dst| {
-                self.run_small(src, dst, corners.src)
-            }));
+        // Only the fused pass has no smaller form of its own.
+        let fusing = [true, false];
+        let attempts = if src.context.uses_compute() {
+            &fusing[..]
         } else {
-            stages.extend(self.filters(src));
-        }
-        stages.extend(self.after.map(recolor));
-        chain::run(src, dst, &stages)
+            &fusing[1..]
+        };
+        src.context.first_that_runs(attempts, |&may_fuse| {
+            self.run_stages(src, dst, corners.src, may_fuse)
+        })
     }
 
     fn split(&self) -> Option<[Self; 2]> {
@@ -111,10 +109,25 @@ impl Blur {
         self.lines.iter().any(|line| line.factor > 1)
     }
 
+    fn run_stages(&self, src: &Grid, dst: &Grid, corner: [i64; 2], may_fuse: bool) -> Result<()> {
+        let recolor =
+            |change: Recolor| -> Stage<'_> { Box::new(move |src, dst| change.run(src, dst)) };
+        let mut stages = Vec::from_iter(self.before.map(recolor));
+        if self.is_downsampled() {
+            stages.push(Box::new(move |src, dst| {
+                self.run_small(src, dst, corner, may_fuse)
+            }));
+        } else {
+            stages.extend(self.filters(src, may_fuse));
+        }
+        stages.extend(self.after.map(recolor));
+        chain::run(src, dst, &stages)
+    }
+
     /// The passes that apply the taps: one for both axes if they can be fused, else one for each.
-    fn filters(&self, src: &Grid) -> Vec<Stage<'_>> {
+    fn filters(&self, src: &Grid, may_fuse: bool) -> Vec<Stage<'_>> {
         let fusable = |axis: usize| fused::weights(&self.lines[axis].taps, axis, src);
-        if let (Some(across), Some(down)) = (fusable(X), fusable(Y)) {
+        if may_fuse && let (Some(across), Some(down)) = (fusable(X), fusable(Y)) {
             let weights = [across, down];
             return vec![Box::new(move |src, dst| {
                 fused::run(src, dst, &weights, self.border)
@@ -158,14 +171,14 @@ impl Blur {
         }
     }
 
-    fn run_small(&self, src: &Grid, dst: &Grid, corner: [i64; 2]) -> Result<()> {
+    fn run_small(&self, src: &Grid, dst: &Grid, corner: [i64; 2], may_fuse: bool) -> Result<()> {
         let context = &src.context;
         let small = self.small(src.tiling.size, corner);
         let shrunk = src.floats_like(Shape::from_xy(small.size))?;
         let blurred = src.floats_like(Shape::from_xy(small.size))?;
         context.as_part(0, 3, || small.shrink.run(src, &shrunk))?;
         context.as_part(1, 3, || {
-            chain::run(&shrunk, &blurred, &self.filters(&shrunk))
+            chain::run(&shrunk, &blurred, &self.filters(&shrunk, may_fuse))
         })?;
         context.as_part(2, 3, || small.enlarge.run(&blurred, dst))
     }

@@ -1,5 +1,6 @@
 //! The matrix product.
 
+mod exams;
 mod options;
 mod product;
 mod strassen;

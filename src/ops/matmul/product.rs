@@ -1,10 +1,12 @@
 //! The pass that multiplies two matrices, and the choice of its shader by shape.
 
+use super::exams;
 use crate::context::Context;
 use crate::error::Result;
-use crate::exec::{Input, Parts, Pass, Shader};
+use crate::exec::{Few, Input, Parts, Pass, Shader};
 use crate::geom::{Shape, X, Y};
 use crate::grid::Grid;
+use crate::layout::Encoding;
 use crate::plan::Reach;
 use crate::shader::{BuiltIn, Form, glsl};
 use crate::tuning;
@@ -14,30 +16,89 @@ static PORTABLE: BuiltIn = BuiltIn {
     form: Form::Bundle,
     inputs: &["a", "b"],
     files: &[glsl!("ops/matmul.glsl")],
+    numbers: &[glsl!("numbers/matmul.glsl")],
+    exam: exams::product,
 };
 static SLABS: BuiltIn = BuiltIn {
     name: "matmul",
     form: Form::Workgroup,
     inputs: &["a", "b"],
     files: &[glsl!("compute/matmul.comp")],
+    numbers: &[],
+    exam: exams::product,
 };
 static MATVEC: BuiltIn = BuiltIn {
     name: "matvec",
     form: Form::Workgroup,
     inputs: &["a", "b"],
     files: &[glsl!("compute/matvec.comp")],
+    numbers: &[],
+    exam: exams::product_with_vector,
 };
 static SUM_PARTS: BuiltIn = BuiltIn {
     name: "sum of parts",
     form: Form::Workgroup,
     inputs: &["parts"],
     files: &[glsl!("compute/sum_parts.comp")],
+    numbers: &[],
+    exam: exams::sum_of_parts,
 };
 
 /// How many large workgroups a big card runs at once. GL cannot be asked.
 const WAVE: usize = 264;
 /// A part of a split sum is no shallower than this.
 const MIN_SPAN: usize = 256;
+
+/// The ways to multiply, from the fastest to the smallest.
+#[derive(Clone, Copy)]
+enum Way {
+    Workgroups,
+    /// A fragment computes a quad of each of this many rows.
+    Rows(usize),
+    Numbers,
+}
+
+impl Way {
+    /// Those worth trying for this output.
+    fn all(dst: &Grid) -> Few<Self> {
+        let context = &dst.context;
+        let mut ways = Few::new();
+        if context.uses_compute() {
+            ways.push(Self::Workgroups);
+        }
+        // Where a texel holds one number, a fragment would drop three of the four that it computed.
+        if dst.layout().encoding != Encoding::F32Bytes {
+            // A bundle of a product with a row or two would be mostly overhang.
+            let most = if dst.shape().rows > 2 {
+                context.bundle_quads()
+            } else {
+                1
+            };
+            ways.extend(
+                [8, 4, 1]
+                    .into_iter()
+                    .filter(|&rows| rows <= most)
+                    .map(Self::Rows),
+            );
+        }
+        ways.push(Self::Numbers);
+        ways
+    }
+
+    /// The most terms that one pass adds.
+    fn max_depth(self, context: &Context) -> usize {
+        let caps = context.caps();
+        match self {
+            // Shader Model 3 cards end a loop after 255 turns. A turn adds one term, or four.
+            Self::Numbers => 252,
+            _ if caps.profile.is_legacy() => 512,
+            // llvmpipe ends them after 65,535 in all, whether or not it has unrolled the inner ones.
+            _ if caps.quirks.needs_short_passes => 2048,
+            Self::Rows(_) => 4096,
+            Self::Workgroups => 1 << 16,
+        }
+    }
+}
 
 /// Writes `alpha * a * b`, plus a multiple of `base`.
 pub(super) fn run(
@@ -47,43 +108,37 @@ pub(super) fn run(
     alpha: f32,
     base: Option<(Input<'_>, f32)>,
 ) -> Result<()> {
-    let (context, depth) = (&dst.context, a.shape().cols);
-    let max_depth = match (
-        context.caps().quirks.needs_short_passes,
-        context.uses_compute(),
-    ) {
-        // Shader Model 3 cards end a loop after 255 turns.
-        _ if context.caps().profile.is_legacy() => 512,
-        // llvmpipe ends them after 65,535 in all, whether or not it has unrolled the inner ones.
-        (true, _) => 2048,
-        (false, false) => 4096,
-        (false, true) => 1 << 16,
-    };
-    let (shader, parts) = if context.uses_compute() {
-        workgroups(
-            context,
-            dst.shape(),
-            depth.min(max_depth).min(b.tiling.tile[Y]),
-        )
-    } else {
-        let shader = Shader::bundles(
-            &PORTABLE,
-            [
-                1,
-                if dst.shape().rows > 2 {
-                    context.bundle_quads()
-                } else {
-                    1
-                },
-            ],
-        );
-        (
-            shader.define([
-                ("MAX_DEPTH", max_depth),
-                ("RAGGED", (depth % 4 != 0).into()),
-            ]),
+    let context = &dst.context;
+    context.first_that_runs(Way::all(dst), |way| match way {
+        Way::Workgroups => multiply(way, [a, b], dst, alpha, base),
+        _ => context.without_compute(|| multiply(way, [a, b], dst, alpha, base)),
+    })
+}
+
+fn multiply(
+    way: Way,
+    [a, b]: [&Grid; 2],
+    dst: &Grid,
+    alpha: f32,
+    base: Option<(Input<'_>, f32)>,
+) -> Result<()> {
+    let context = &dst.context;
+    let depth = a.shape().cols;
+    let max_depth = way.max_depth(context);
+    let (shader, parts) = match way {
+        Way::Workgroups => {
+            let slice = depth.min(max_depth).min(b.tiling.tile[Y]);
+            workgroups(context, dst.shape(), slice)
+        }
+        Way::Rows(rows) => {
+            let ragged = !depth.is_multiple_of(4);
+            let defines = [("MAX_DEPTH", max_depth), ("RAGGED", ragged.into())];
+            (Shader::bundles(&PORTABLE, [1, rows]).define(defines), None)
+        }
+        Way::Numbers => (
+            Shader::numbers(&PORTABLE).define([("MAX_DEPTH", max_depth)]),
             None,
-        )
+        ),
     };
     let count = parts.as_ref().map_or(1, |parts| parts.count);
     let inputs = [

@@ -7,6 +7,7 @@ use super::product;
 use crate::border::Border;
 use crate::context::Context;
 use crate::error::Result;
+use crate::exam::{Answer, Exam};
 use crate::exec::{COPY, Input, Pass, Shader};
 use crate::geom::{Rect, Shape, Span, X, Y};
 use crate::grid::{Grid, Outline};
@@ -18,7 +19,17 @@ static COMBINE: BuiltIn = BuiltIn {
     form: Form::Quad,
     inputs: &["first", "second"],
     files: &[glsl!("ops/combine.glsl")],
+    numbers: &[glsl!("numbers/combine.glsl")],
+    exam: exam,
 };
+
+fn exam(exam: &mut Exam<'_>) -> Answer {
+    let size = exam.piece();
+    let first = exam.input(size, 0);
+    let second = exam.input(size, 0);
+    let sign = [0.0, 1.0, -1.0][exam.define("SIGN")];
+    Answer::new(size, move |at, _| first.at(at, 0) + sign * second.at(at, 0))
+}
 
 /// The shortest side that can be cut in two at the edge of a quad.
 pub(super) const MIN_SIDE: usize = 8;
