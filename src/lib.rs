@@ -30,6 +30,14 @@
 #[cfg(target_endian = "big")]
 compile_error!("quadpass reads 16-bit and float samples from RGBA8 texels in little-endian order");
 
+// The unit tests choose their profiles as the other tests do, with a file that names this crate.
+#[cfg(all(test, feature = "headless"))]
+extern crate self as quadpass;
+#[cfg(all(test, feature = "headless"))]
+#[macro_use]
+#[path = "../tests/common/machine.rs"]
+mod machine;
+
 // Each layer uses only those before it.
 mod error;
 pub mod limits;

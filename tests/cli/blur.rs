@@ -169,11 +169,14 @@ fn bad_values_are_named_and_leave_the_output_alone() {
         ("missing.png", "cannot read missing.png"),
         ("empty.npy", "empty"),
         ("in.txt --device 999", "999"),
-        ("in.txt --profile gl21 --path compute", "compute path needs"),
     ] {
         folder
             .exits(1, &format!("blur {flags} -o out.txt --sigma 1"))
             .says(cause);
+    }
+    if crate::machine::opens(quadpass::Profile::Gl21) {
+        let blur = "blur in.txt --profile gl21 --path compute -o out.txt --sigma 1";
+        folder.exits(1, blur).says("compute path needs");
     }
     assert_eq!(folder.read("out.txt"), b"old");
 }

@@ -11,7 +11,7 @@ fn report(run: &Run) -> Value {
 
 #[test]
 fn every_profile_passes_the_self_test() {
-    for &profile in Profile::ALL {
+    for profile in crate::machine::profiles() {
         let found = report(&Folder::new().run(&format!("doctor --json --profile {profile}")));
         let compute = matches!(profile, Profile::Gl43 | Profile::Gles31);
         let bytes = profile == Profile::Gles2Rgba8;
@@ -41,10 +41,12 @@ fn every_profile_passes_the_self_test() {
 #[test]
 fn the_global_flags_are_honoured() {
     let folder = Folder::new();
-    let run = folder.run("doctor --profile gles2");
-    run.prints("texture size      2048")
-        .prints("texture units     8")
-        .prints("transpose  ok");
+    if crate::machine::opens(Profile::Gles2) {
+        let run = folder.run("doctor --profile gles2");
+        run.prints("texture size      2048")
+            .prints("texture units     8")
+            .prints("transpose  ok");
+    }
     let flags = "--path fragment --max-texture-size 64 --memory-budget 1MiB";
     let found = report(&folder.run(&format!("doctor --json {flags}")));
     assert_eq!(found["max_texture_size"], 64);

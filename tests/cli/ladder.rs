@@ -17,6 +17,7 @@ fn a_short_budget_times_the_first_rung_and_marks_the_rest() {
 
 #[test]
 fn the_table_says_what_the_driver_lacks() {
+    needs!(Gles2);
     Folder::new()
         .run("bench --ladder --time-budget 1 --profile gles2")
         .prints("| register tiles, 4x4  |  not run |")

@@ -1,5 +1,9 @@
 //! The `quadpass` binary, run as a user runs it. `QUADPASS_BIN` names another copy to test.
 
+#[macro_use]
+#[path = "../common/machine.rs"]
+mod machine;
+
 mod batch;
 mod blur;
 mod compare;

@@ -187,6 +187,7 @@ fn checking_catches_a_read_outside_the_window() {
 
 #[test]
 fn the_shaders_are_printed_without_running() {
+    needs!(Gl21);
     let run = with_kernel(HEAT)
         .run("run k.glsl --input u:float --uniform rate=0.2 --emit-glsl --profile gl21");
     run.prints("#version 120").prints("rate * (around");
@@ -194,18 +195,21 @@ fn the_shaders_are_printed_without_running() {
 
 #[test]
 fn the_examples_pass_the_check_without_their_files() {
+    let opens = |profile: &&Profile| crate::machine::opens(**profile);
+    let available = Profile::ALL.iter().filter(opens).count();
     for (source, flags) in [
         (HEAT, "--input u=none.npy --window u=1 --uniform rate=0.2"),
         (LIFE, "--input cells:float --window cells=1 --uniform sow=0"),
         (SWIRL, "--input src:vec3 --uniform turn=3 -o out.png"),
     ] {
         let run = with_kernel(source).run(&format!("check k.glsl {flags}"));
-        assert_eq!(run.stdout.matches(" ok\n").count(), Profile::ALL.len());
+        assert_eq!(run.stdout.matches(" ok\n").count(), available);
     }
 }
 
 #[test]
 fn the_check_names_the_profiles_that_fail() {
+    needs!(Gl33, Gl21, Gles3);
     let folder = with_kernel("float kernel(ivec2 p) {\n    return float(p.x % 2);\n}");
     let run = folder.exits(1, "check k.glsl");
     run.prints("gl33         ok").prints("gl21         fails");

@@ -1,7 +1,11 @@
 //! The library, through its public API.
 //!
 //! The tests under `portable` run on every profile and path, and `scripts/weak-drivers` runs them
-//! again on drivers that really are old. `support` explains how the profiles are chosen.
+//! again on drivers that really are old. `machine` explains how the profiles are chosen.
+
+#[macro_use]
+#[path = "../common/machine.rs"]
+mod machine;
 
 mod conversions;
 #[cfg(target_os = "linux")]

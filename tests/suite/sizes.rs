@@ -64,13 +64,12 @@ fn tiled_equals_untiled_over_random_shapes_limits_radii_and_borders() {
         ]
         .map(|result| Image::download(&result))
     }
+    needs!(Gl21);
+    let profiles = crate::machine::profiles();
     let untiled = Context::builder().profile(Profile::Gl21).build().unwrap();
     for seed in 0..if is_soak(&untiled) { 42 } else { 14 } {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let (profile, limit) = (
-            Profile::ALL[seed as usize % Profile::ALL.len()],
-            rng.usize(64..100),
-        );
+        let (profile, limit) = (profiles[seed as usize % profiles.len()], rng.usize(64..100));
         let (channels, border) = (rng.usize(1..=4), BORDERS[rng.usize(..5)]);
         let image = Image::random(
             rng.usize(1..220),

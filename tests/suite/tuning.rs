@@ -9,6 +9,9 @@ use crate::support::reference::gaussian;
 
 /// Runs `check` with each choice of the setting called `name`.
 fn each_choice(name: &str, check: impl Fn(&Context, &Tuning)) {
+    if !crate::machine::has_compute() {
+        return;
+    }
     let builder = Context::builder().path(ExecutionPath::Compute);
     let gpu = builder.build().unwrap();
     let (_, choices) = Tuning::choices().find(|choice| choice.0 == name).unwrap();

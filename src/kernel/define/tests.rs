@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::shader::user::{Content, UserBody};
-use crate::{Context, ErrorKind, Kernel, KernelBuilder, Profile, Result};
+use crate::{Context, ErrorKind, Kernel, KernelBuilder, Result};
 
 /// Kernels that have all their names in common. One gives `5 * number + gain + other`.
 fn builder(number: f32, other: &str) -> KernelBuilder {
@@ -50,7 +50,7 @@ fn run_both(gpu: &Context, prefix: &str) -> Result<Vec<f32>> {
 
 #[test]
 fn two_bodies_with_the_same_names_share_a_shader() {
-    for &profile in Profile::ALL.iter() {
+    for profile in crate::machine::profiles() {
         let gpu = Context::builder().profile(profile).build().unwrap();
         // The inner body's own `gain` is never set, and so is 0.
         assert_eq!(run_both(&gpu, "qp_b1_").unwrap(), [525.0], "{profile}");

@@ -66,6 +66,7 @@ fn with_pbuffer(context: NativeContext) -> NativeContext {
 
 #[test]
 fn every_route_gives_every_api_with_reset_notification_only() {
+    needs!(Gl33, Gl21, Gles2Rgba8);
     const RESET_NOTIFICATION_STRATEGY: u32 = 0x8256;
     const LOSE_CONTEXT_ON_RESET: i32 = 0x8252;
     const CONTEXT_FLAGS: u32 = 0x821E;
@@ -149,6 +150,7 @@ fn glx_serves_when_egl_has_no_driver() {
 
 #[test]
 fn a_host_on_egl_keeps_its_surfaces_and_its_bound_api() {
+    needs!(Gl33, Gl21, Gles2Rgba8);
     let lib = LibEgl::get().unwrap();
     for (host_api, bound) in [
         (Api::GlCompatibility, OPENGL_API),
@@ -172,6 +174,7 @@ fn a_host_on_egl_keeps_its_surfaces_and_its_bound_api() {
 
 #[test]
 fn a_host_on_the_other_window_interface_is_current_again() {
+    needs!(Gl33, Gl21);
     if !in_child(true, &[]) {
         return;
     }
@@ -192,6 +195,7 @@ fn a_host_on_the_other_window_interface_is_current_again() {
 
 #[test]
 fn a_display_that_a_host_terminated_loses_its_contexts_and_opens_again() {
+    needs!(Gl33);
     if !in_child(false, &[]) {
         return;
     }

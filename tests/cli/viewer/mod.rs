@@ -43,6 +43,7 @@ fn blurred_step(sigma: f64, inside: i32) -> u8 {
 
 #[test]
 fn keys_change_the_op_and_the_pixels_follow() {
+    needs!(Gl43);
     // Ten pixels to an element.
     let folder = with_flag(10);
     let viewer = bare(&folder, "view flag.png --profile gl43", &[]);
@@ -106,6 +107,9 @@ fn it_works_on_old_drivers_and_past_the_largest_texture() {
         ("", gl21(&no_floats), "gl21"),
         ("--profile gles2-rgba8", vec![], "gles2-rgba8"),
     ] {
+        if !crate::machine::opens(profile.parse().unwrap()) {
+            continue;
+        }
         let viewer = bare(
             &folder,
             &format!("view flag.png --sigma 0.5 {flags}"),

@@ -10,7 +10,12 @@ use super::tour::{sample, tour, transfers};
 use crate::support::on_both_paths;
 
 /// One for each way of allocating, compiling and reading back.
-const PROFILES: [Profile; 3] = [Profile::Gl43, Profile::Gles3, Profile::Gles2Rgba8];
+fn profiles() -> impl Iterator<Item = Profile> {
+    let profiles = [Profile::Gl43, Profile::Gles3, Profile::Gles2Rgba8];
+    profiles
+        .into_iter()
+        .filter(|&profile| crate::machine::is_chosen(profile))
+}
 
 impl Fault {
     fn kind(self) -> ErrorKind {
@@ -59,7 +64,7 @@ fn leftovers(shim: &Shim, gpu: &Context) -> usize {
 
 /// After each failure the same context must do the same work correctly.
 fn in_every_op(fault: Fault) {
-    for profile in PROFILES {
+    for profile in profiles() {
         let shim = Shim::new(profile);
         let gpu = shim.open().unwrap();
         on_both_paths(&gpu, |gpu| {
@@ -92,6 +97,7 @@ fn out_of_memory_in_every_op() {
 /// the host's error flags back. Neither may take the flag of a step that failed.
 #[test]
 fn a_failed_step_is_not_forgotten() {
+    needs!(Gles2);
     for watched in [false, true] {
         let shim = Shim::new(Profile::Gles2);
         let builder = Context::builder().profile(Profile::Gles2);
@@ -118,6 +124,7 @@ fn a_failed_step_is_not_forgotten() {
 
 #[test]
 fn a_buffer_that_is_lost_while_mapped_is_an_error() {
+    needs!(Gles3);
     let shim = Shim::new(Profile::Gles3);
     let gpu = shim.open().unwrap();
     let wanted = transfers(&gpu).unwrap();
@@ -135,7 +142,7 @@ fn an_incomplete_framebuffer_in_every_op() {
 
 #[test]
 fn every_program_fails_to_compile_and_then_to_link() {
-    for profile in PROFILES {
+    for profile in profiles() {
         let shim = Shim::new(profile);
         let (gpu, witness) = (shim.open().unwrap(), shim.open().unwrap());
         on_both_paths(&gpu, |gpu| {
@@ -171,7 +178,7 @@ fn every_program_fails_to_compile_and_then_to_link() {
 
 /// The fault comes while the context is probed, or in the first work after that.
 fn from_the_start(fault: Fault) {
-    for profile in PROFILES {
+    for profile in profiles() {
         let shim = Shim::new(profile);
         let (wanted, info) = {
             let gpu = shim.open().unwrap();
@@ -233,6 +240,7 @@ fn a_context_is_lost_at_any_call_without_an_error_flag() {
 
 #[test]
 fn no_op_gives_a_result_from_a_lost_context() {
+    needs!(Gl43);
     let shim = Shim::new(Profile::Gl43);
     for fault in [Fault::Lost, Fault::LostSilently] {
         for (name, step) in &tour() {

@@ -174,6 +174,9 @@ fn validate(sources: impl IntoIterator<Item = (u32, String)>, version: &str) {
 }
 
 fn every_shader_is_valid(profile: Profile, version: &str) {
+    if !crate::machine::opens(profile) {
+        return;
+    }
     let shim = Shim::new(profile);
     let whole = shim.open().unwrap();
     let tiled = (shim.adopt(Context::builder().profile(profile).max_texture_size(64))).unwrap();

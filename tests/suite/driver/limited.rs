@@ -27,6 +27,9 @@ fn everything_works(shim: &Shim, gpu: &Context) {
 }
 
 fn works_with_only(profile: Profile, version: &str, extensions: &str, lists: &[&'static str]) {
+    if !crate::machine::opens(profile) {
+        return;
+    }
     for absent in [Absent::Null, Absent::Trap] {
         let mut shim = Shim::new(profile);
         shim.claim(version, extensions);
@@ -119,6 +122,7 @@ fn only_es_20() {
 /// A layer over another driver may quote that one's version after its own.
 #[test]
 fn only_the_first_version_in_the_string_counts() {
+    needs!(Gles2);
     let mut shim = Shim::new(Profile::Gles2);
     shim.claim("OpenGL ES 2.0 (OpenGL ES 3.1)", "");
     shim.supply_only(&[SHARED, ES_2, FRAMEBUFFERS], Absent::Null);
@@ -129,6 +133,7 @@ fn only_the_first_version_in_the_string_counts() {
 /// EGL may answer for the desktop's names of these functions too.
 #[test]
 fn timers_on_es_go_by_their_own_names() {
+    needs!(Gles3);
     let mut shim = Shim::new(Profile::Gles3);
     shim.claim("OpenGL ES 3.0", "GL_EXT_disjoint_timer_query");
     let timers = "QueryCounterEXT GetQueryObjectui64vEXT";
@@ -140,6 +145,7 @@ fn timers_on_es_go_by_their_own_names() {
 
 #[test]
 fn a_missing_function_is_named() {
+    needs!(Gles2);
     let mut shim = Shim::new(Profile::Gles2);
     shim.claim("OpenGL ES 2.0", "");
     shim.supply_only(&[SHARED, ES_2], Absent::Null);
@@ -168,6 +174,7 @@ fn uniform_rows(shim: &Shim, program: usize) -> i32 {
 
 #[test]
 fn the_least_that_es_20_promises_is_enough() {
+    needs!(Gles2);
     for profile in [Profile::Gles2, Profile::Gles2Rgba8] {
         let shim = Shim::new(profile);
         shim.claim("OpenGL ES 2.0", "GL_OES_texture_float");
@@ -217,6 +224,7 @@ fn the_least_that_es_20_promises_is_enough() {
 /// llvmpipe's `mediump` really is a half float.
 #[test]
 fn mesa_half_precision_is_refused_unless_allowed() {
+    needs!(Gles3, Gles2);
     for profile in [Profile::Gles3, Profile::Gles2] {
         let shim = Shim::new(profile);
         state(|state| state.rewrite = Some(|text| text.replace("highp", "mediump")));

@@ -146,7 +146,7 @@ impl Shim {
 #[test]
 #[should_panic(expected = "GL_INVALID_ENUM")]
 fn debug_output_is_heard() {
-    let shim = Shim::new(Profile::Gles2);
+    let shim = Shim::new(*crate::machine::profiles().last().unwrap());
     // SAFETY: the context is current, and a wrong name only raises an error.
     unsafe { shim.host.gl.enable(0xdead) };
     shim.assert_no_complaints("a wrong name");

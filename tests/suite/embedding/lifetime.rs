@@ -87,6 +87,7 @@ fn a_release_leaves_no_object_and_ends_all_use() {
 
 #[test]
 fn a_release_may_come_in_the_middle_of_work() {
+    needs!(Gl33);
     let host = Host::new(Kind::Core);
     host.turn_hostile();
     let (state, before) = (Snapshot::of(&host), objects(&host));
@@ -118,6 +119,7 @@ fn a_release_may_come_in_the_middle_of_work() {
 
 #[test]
 fn a_callback_that_is_dropped_mid_pass_may_release() {
+    needs!(Gl33);
     struct Releases(Context);
     impl Drop for Releases {
         fn drop(&mut self) {
@@ -172,6 +174,7 @@ fn a_ping_pong_has_one_context() {
 
 #[test]
 fn a_failed_adoption_leaves_no_object() {
+    needs!(Gl33);
     let host = Host::new(Kind::Core);
     let builder = Context::builder()
         .profile(Profile::Gl33)
@@ -185,6 +188,7 @@ fn a_failed_adoption_leaves_no_object() {
 
 #[test]
 fn drops_come_in_any_order_and_touch_no_context() {
+    needs!(Gl33, Gles2Rgba8);
     let (first, second) = (Host::new(Kind::Core), Host::new(Kind::Core));
     let canvases: Vec<_> = (0..8)
         .map(|_| Canvas::new(&second, glow::TEXTURE_2D, BYTES, (1, 1), None))
@@ -216,6 +220,7 @@ fn drops_come_in_any_order_and_touch_no_context() {
 
 #[test]
 fn two_adopted_contexts_never_mix() {
+    needs!(Gl33, Gles2Rgba8);
     let hosts = [Host::new(Kind::Core), Host::new(Kind::Es)];
     let [(one, a), (two, b)] = [0, 1].map(|index| {
         let gpu = hosts[index].adopt(&Context::builder()).unwrap();
@@ -235,6 +240,7 @@ fn two_adopted_contexts_never_mix() {
 
 #[test]
 fn one_context_may_be_adopted_twice() {
+    needs!(Gl33, Gl21);
     let host = Host::new(Kind::Compatibility);
     host.turn_hostile();
     let before = Snapshot::of(&host);
@@ -250,6 +256,7 @@ fn one_context_may_be_adopted_twice() {
 
 #[test]
 fn an_owned_context_leaves_the_applications_current() {
+    needs!(Gles2Rgba8);
     let host = Host::new(Kind::Es);
     let adopted = host.adopt(&Context::builder()).unwrap();
     host.turn_hostile();
@@ -268,6 +275,7 @@ fn an_owned_context_leaves_the_applications_current() {
 
 #[test]
 fn a_scope_leaves_the_thread_free() {
+    needs!(Gl33);
     let host = Host::new(Kind::Core);
     let current: extern "system" fn() -> usize =
         unsafe { std::mem::transmute(host.proc_address(c"eglGetCurrentContext")) };

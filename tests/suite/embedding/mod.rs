@@ -45,7 +45,7 @@ struct Setup {
     hidden: Hidden,
 }
 
-/// Each profile on its own kind of context, and a few more, narrowed by `QUADPASS_TEST_PROFILES`.
+/// Each profile on its own kind of context, and a few more, as far as `machine` chooses them.
 fn setups() -> impl Iterator<Item = Setup> {
     let plain = Profile::ALL
         .iter()
@@ -56,13 +56,9 @@ fn setups() -> impl Iterator<Item = Setup> {
         (Kind::Es, Profile::Gles2, Hidden::VertexArrays),
         (Kind::Es, Profile::Gles3, Hidden::NewerEs),
     ];
-    let wanted = |profile: Profile| match std::env::var("QUADPASS_TEST_PROFILES").as_deref() {
-        Ok("native") | Err(_) => true,
-        Ok(names) => names.split(',').any(|name| name == profile.name()),
-    };
     plain
         .chain(more)
-        .filter(move |&(_, profile, _)| wanted(profile))
+        .filter(|&(kind, profile, _)| crate::machine::is_chosen(profile) && kind.opens())
         .map(|(kind, profile, hidden)| Setup {
             kind,
             profile,

@@ -41,6 +41,7 @@ fn the_state_is_set_aside_from_the_first_begin_to_the_last_end() {
 
 #[test]
 fn a_scope_of_our_own_context_brings_the_applications_back() {
+    needs!(Gl33);
     let host = Host::new(Kind::Core);
     host.turn_hostile();
     let before = Snapshot::of(&host);

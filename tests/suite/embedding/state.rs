@@ -75,6 +75,9 @@ fn hostile_state_changes_no_result_and_is_left_as_it_was() {
 #[test]
 fn a_pending_error_stays_the_applications() {
     for kind in [Kind::Core, Kind::Compatibility, Kind::Es] {
+        if !kind.opens() {
+            continue;
+        }
         let host = Host::new(kind);
         let gl = &host.gl;
         let mistakes: [(u32, &dyn Fn()); 3] = [
@@ -107,6 +110,7 @@ fn a_pending_error_stays_the_applications() {
 
 #[test]
 fn a_panic_gives_the_state_back() {
+    needs!(Gl33);
     let host = Host::new(Kind::Core);
     let gpu = host.adopt(&Context::builder()).unwrap();
     host.turn_hostile();
@@ -128,6 +132,7 @@ fn a_panic_gives_the_state_back() {
 
 #[test]
 fn a_progress_callback_has_the_applications_state_and_may_change_it() {
+    needs!(Gles3);
     let (host, calls) = (Rc::new(Host::new(Kind::Es)), Rc::new(Cell::new(0)));
     let gpu = host
         .adopt(&Context::builder().max_texture_size(64))
@@ -152,6 +157,7 @@ fn a_progress_callback_has_the_applications_state_and_may_change_it() {
 
 #[test]
 fn a_display_list_in_the_making_is_refused() {
+    needs!(Gl21);
     const COMPILE: u32 = 0x1300;
     let host = Host::new(Kind::Compatibility);
     let gpu = host

@@ -148,6 +148,7 @@ fn a_wrong_description_is_refused() {
 
 #[test]
 fn only_the_applications_textures_are_taken() {
+    needs!(Gl33);
     let host = Host::new(Kind::Core);
     let gpu = host.adopt(&Context::builder()).unwrap();
     let _array = gpu.zeros::<[f32; 4]>((3, 5)).unwrap();
@@ -162,6 +163,7 @@ fn only_the_applications_textures_are_taken() {
 
 #[test]
 fn a_format_that_cannot_be_drawn_to_can_still_be_read() {
+    needs!(Gles3);
     let host = Host::new(Kind::Es);
     let gpu = host
         .adopt(&Context::builder().profile(Profile::Gles2))

@@ -127,6 +127,7 @@ fn check_tells_the_profiles_apart() {
     assert_eq!(verdicts.len(), Profile::ALL.len());
     for (profile, verdict) in verdicts {
         match (verdict, profile.name().starts_with("gles2")) {
+            (Verdict::Unavailable(_), _) if !crate::machine::opens(profile) => {}
             (Verdict::Compiles, false) => {}
             (Verdict::Fails(error), true) => {
                 assert_refused(Err::<(), _>(error), Compile, "sum.glsl:3: ")
@@ -145,6 +146,7 @@ fn check_tells_the_profiles_apart() {
 
 #[test]
 fn es2_has_few_uniforms() {
+    needs!(Gles2);
     let gpu = Context::builder().profile(Profile::Gles2).build().unwrap();
     let builder = Kernel::builder("k", "float kernel(ivec2 p) {\nreturn table[1].x; }");
     let build = |len| {

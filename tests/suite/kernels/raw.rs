@@ -3,6 +3,7 @@ use quadpass::{
     Access, Border, Context, ExecutionPath, HostViewMut, Input, Kernel, Profile, RawCompute, Stream,
 };
 
+use crate::machine;
 use crate::support::{Image, assert_refused, on_both_paths};
 
 const ONES: &str = "void main() { store(ivec2(gl_GlobalInvocationID.xy), 1.0); }";
@@ -34,7 +35,9 @@ fn workgroups_sum_rows_in_shared_memory() {
         1 => (0..50).map(|col| image.at(row, col, channel)).sum::<f64>() + 14.0 * 0.5,
         _ => 0.0,
     });
-    for gpu in [Context::new().unwrap(), small_device()] {
+    let best = machine::has_compute().then(|| Context::new().unwrap());
+    let small = machine::opens(Profile::Gles31).then(small_device);
+    for gpu in best.into_iter().chain(small) {
         on_both_paths(&gpu, |gpu| {
             let kernel = Kernel::builder("rows", source)
                 .raw(RawCompute::new([64, 1, 1]).channels(3))
@@ -62,6 +65,7 @@ fn workgroups_sum_rows_in_shared_memory() {
 
 #[test]
 fn the_fallback_runs_only_where_it_must() {
+    needs!(Gles31);
     let gpu = small_device();
     let last = |workgroup, cols| {
         let builder =
@@ -89,6 +93,7 @@ fn the_fallback_runs_only_where_it_must() {
 
 #[test]
 fn without_one_each_limit_is_named() {
+    needs!(Gles31, Gl33);
     let gpu = small_device();
     let raw =
         |source: &str, workgroup| Kernel::builder("k", source).raw(RawCompute::new(workgroup));

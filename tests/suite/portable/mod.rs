@@ -12,7 +12,11 @@ mod tiling;
 #[test]
 fn the_best_profile_is_chosen() {
     // A restricted driver's script says what is best there. An unrestricted one has everything.
-    let expected = std::env::var("QUADPASS_TEST_EXPECT").unwrap_or("gl43:float32".into());
+    let expected = std::env::var("QUADPASS_TEST_EXPECT");
+    if expected.is_err() {
+        needs!(Gl43);
+    }
+    let expected = expected.unwrap_or("gl43:float32".into());
     crate::support::with_context(&quadpass::Context::builder(), |gpu| {
         let info = gpu.info();
         assert_eq!(format!("{}:{}", info.profile, info.storage), expected);

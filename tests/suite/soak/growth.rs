@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use quadpass::{BlurOptions, Context, PingPong, Profile, ops};
+use quadpass::{BlurOptions, Context, PingPong, ops};
 
 use super::{increment, rounds};
 use crate::support::on_both_paths;
@@ -113,11 +113,13 @@ fn ten_thousand_sigmas() {
 
 #[test]
 fn a_thousand_contexts() {
+    // Asked here, since what the other process says is shown only if it fails.
+    let profiles = crate::machine::profiles();
     alone("a_thousand_contexts", || {
         // NVIDIA's driver grows for the first hundred, so a GPU always gets them all.
         let software = Context::new().unwrap().info().software;
         stays_flat(if software { rounds(1000) } else { 1000 }, |round| {
-            let profile = Profile::ALL[round % Profile::ALL.len()];
+            let profile = profiles[round % profiles.len()];
             let gpu = Context::builder().profile(profile).build().unwrap();
             // It outlives the handle, and is large enough for a leak to show.
             let array = gpu

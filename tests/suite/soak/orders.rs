@@ -5,12 +5,16 @@ use std::any::Any;
 use quadpass::{Context, ExecutionPath, PingPong, Profile, ops};
 
 use super::increment;
+use crate::machine;
 
 #[test]
 fn no_order_of_compute_fragment_and_transfers_shows_stale_data() {
     const SIDE: usize = 32;
     const ACTIONS: usize = 5;
     for profile in [Profile::Gl43, Profile::Gles31] {
+        if !machine::opens(profile) {
+            continue;
+        }
         let gpu = Context::builder().profile(profile).build().unwrap();
         let kernel = increment(&gpu);
         let mut level = 0.0;
@@ -62,7 +66,7 @@ fn no_order_of_compute_fragment_and_transfers_shows_stale_data() {
 fn things_may_be_dropped_in_any_order() {
     let bystander = Context::new().unwrap().upload((1, 1), &[7.0_f32]).unwrap();
     let mut rng = fastrand::Rng::with_seed(1);
-    for &profile in Profile::ALL.iter().cycle().take(21) {
+    for profile in machine::profiles().into_iter().cycle().take(21) {
         let gpu = Context::builder().profile(profile).build().unwrap();
         let (kernel, array) = (increment(&gpu), gpu.zeros::<f32>((3, 5)).unwrap());
         let result = kernel.bind("u", &array).run::<f32>().unwrap();
@@ -93,7 +97,7 @@ fn things_may_be_dropped_in_any_order() {
 fn threads_work_side_by_side() {
     let start = std::sync::Barrier::new(14);
     std::thread::scope(|scope| {
-        for (index, &profile) in Profile::ALL.iter().cycle().take(14).enumerate() {
+        for (index, profile) in machine::profiles().into_iter().cycle().take(14).enumerate() {
             let start = &start;
             scope.spawn(move || {
                 start.wait();

@@ -14,6 +14,8 @@ use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
 use glutin::prelude::*;
 use quadpass::{Context, ContextBuilder, Profile};
 
+use crate::machine;
+
 /// The kinds of context that an application may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -30,6 +32,15 @@ impl Kind {
             Profile::Gl21 => Self::Compatibility,
             _ => Self::Es,
         }
+    }
+
+    /// Whether this machine has such a context, going by the least that opens on one.
+    pub fn opens(self) -> bool {
+        machine::opens(match self {
+            Self::Core => Profile::Gl33,
+            Self::Compatibility => Profile::Gl21,
+            Self::Es => Profile::Gles2Rgba8,
+        })
     }
 }
 
@@ -51,6 +62,15 @@ fn display() -> &'static Display {
     })
 }
 
+/// A driver may give a core context no more than the version that was asked for.
+fn core_version() -> Version {
+    if machine::opens(Profile::Gl43) {
+        Version::new(4, 3)
+    } else {
+        Version::new(3, 3)
+    }
+}
+
 impl Host {
     /// A new context, which is left current.
     pub fn new(kind: Kind) -> Self {
@@ -59,7 +79,7 @@ impl Host {
                 Api::OPENGL,
                 ContextAttributesBuilder::new()
                     .with_profile(GlProfile::Core)
-                    .with_context_api(ContextApi::OpenGl(Some(Version::new(4, 3)))),
+                    .with_context_api(ContextApi::OpenGl(Some(core_version()))),
             ),
             Kind::Compatibility => (
                 Api::OPENGL,

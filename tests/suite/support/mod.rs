@@ -1,8 +1,8 @@
 //! Contexts for the tests, and comparisons with the reference.
 //!
 //! By default a test runs on all seven profiles, and on both paths where there are two.
-//! `QUADPASS_TEST_PROFILES` narrows that to a list of names, or with `native` to the profile that
-//! quadpass picks by itself. With `QUADPASS_TEST_ANGLE=1` each context is a strict ES 2.0 one.
+//! `crate::machine` narrows that.
+//! With `QUADPASS_TEST_ANGLE=1` each context is a strict ES 2.0 one.
 
 #[cfg(target_os = "linux")]
 mod angle;
@@ -37,13 +37,9 @@ pub fn everywhere_tiled(test: impl Fn(&Context)) {
 pub fn everywhere_with(builder: ContextBuilder, test: impl Fn(&Context)) {
     let builders = match std::env::var("QUADPASS_TEST_PROFILES").as_deref() {
         Ok("native") => vec![builder],
-        Ok(names) => names
-            .split(',')
-            .map(|name| builder.clone().profile(name.parse().unwrap()))
-            .collect(),
-        Err(_) => Profile::ALL
-            .iter()
-            .map(|&profile| builder.clone().profile(profile))
+        _ => crate::machine::profiles()
+            .into_iter()
+            .map(|profile| builder.clone().profile(profile))
             .collect(),
     };
     for builder in builders {
