@@ -5,6 +5,9 @@
 //! takes one, two or four RGBA texels, by its encoding. So two texture formats, RGBA32F and RGBA8,
 //! serve every driver, and a row of texels has the very bytes that the host's row has.
 
+/// Drivers pad the rows of a texture, commonly to this many bytes, which thin textures feel.
+pub(crate) const ROW_ALIGNMENT: usize = 64;
+
 /// The formats of our textures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Format {

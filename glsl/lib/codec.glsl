@@ -18,9 +18,20 @@ float qp_quantize(float value, float top) {
     return value > 0.0 ? floor(min(value, 1.0) * top + 0.5) : 0.0;
 }
 
+// The float nearest to level / 255. A GPU may give one beside it, and so may a
+// division. But the fraction is (257 * level + itself) / 65536, where the first
+// term is exact and the second need only be close.
+vec4 qp_decode_u8(vec4 texel) {
+    return qp_bytes(texel) * (257.0 / 65536.0) + texel / 65536.0;
+}
+
+// In the same way, level / 65535 is (level + itself) / 65536. A few levels lie just
+// below halfway between two floats, so the second term is taken a millionth low.
 vec2 qp_decode_u16(vec4 texel) {
     vec4 bytes = qp_bytes(texel);
-    return (bytes.xz + 256.0 * bytes.yw) / 65535.0;
+    vec2 exact = bytes.xz / 65536.0 + bytes.yw / 256.0;
+    vec2 close = (texel.xz + 256.0 * texel.yw) / 257.00025;
+    return exact + close / 65536.0;
 }
 
 vec4 qp_encode_u16(vec2 pair) {
@@ -56,7 +67,7 @@ float qp_decode_f32(vec4 texel) {
     vec2 top = step(127.5, bytes.zw);
     bytes.zw -= 128.0 * top;
     float exponent = 2.0 * bytes.w + top.x;
-    float fraction = (bytes.z + (bytes.y + bytes.x / 256.0) / 256.0) / 128.0;
+    float fraction = dot(bytes.xyz, vec3(1.0 / 8388608.0, 1.0 / 32768.0, 1.0 / 128.0));
     float size = qp_scale(1.0 + fraction, exponent);
     if (exponent == 0.0) size = 0.0;
     if (exponent == 255.0) size = fraction == 0.0 ? qp_special.x : qp_special.y;

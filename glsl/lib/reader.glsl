@@ -44,8 +44,10 @@ uniform sampler2D IN_texture;
 
 vec4 IN_texel(ivec2 t) {
 #if QP_LEGACY
+    // These drivers keep integers in floats, and rounding up a float takes them less code.
+    vec2 texels = vec2(ceil(float(IN_view.z) / float(IN_PER_QUAD)) * float(IN_PARTS), IN_view.w);
     // Aim at the texel's centre: on its edge, rounding could pick the neighbour.
-    return texture2D(IN_texture, (vec2(t) + 0.5) / vec2((IN_last_quad() + 1) * ivec2(IN_PARTS, 1)));
+    return texture2D(IN_texture, (vec2(t) + 0.5) / texels);
 #else
     return texelFetch(IN_texture, t, 0);
 #endif
@@ -60,18 +62,33 @@ vec4 IN_load(ivec2 q) {
 #elif IN_ENCODING == QP_F32_BYTES
     return vec4(qp_decode_f32(IN_texel(t)), qp_decode_f32(IN_texel(t + ivec2(1, 0))),
                 qp_decode_f32(IN_texel(t + ivec2(2, 0))), qp_decode_f32(IN_texel(t + ivec2(3, 0))));
+#elif IN_ENCODING == QP_U8
+    return qp_decode_u8(IN_texel(t));
 #else
     return IN_texel(t);
 #endif
 }
 
+// The element of the view that position p reads.
+ivec2 IN_folded(ivec2 p) {
+#if QP_LEGACY && IN_EDGE_X == QP_INSIDE && IN_EDGE_Y == QP_INSIDE
+    // A read outside does not matter, and the texture's own clamp makes it harmless.
+    return p;
+#else
+    return ivec2(qp_fold(p.x, IN_view.z, IN_EDGE_X), qp_fold(p.y, IN_view.w, IN_EDGE_Y));
+#endif
+}
+
 // Element p of the view, or what the border mode puts there.
 vec4 IN_element(ivec2 p) {
-    ivec2 at = ivec2(qp_fold(p.x, IN_view.z, IN_EDGE_X), qp_fold(p.y, IN_view.w, IN_EDGE_Y));
+    ivec2 at = IN_folded(p);
 #if IN_LANES == 4
     vec4 value = IN_load(at);
 #elif IN_LANES == 1 && IN_ENCODING == QP_F32_BYTES
     vec4 value = vec4(qp_decode_f32(IN_texel(at)));
+#elif IN_ENCODING == QP_F32_BYTES
+    ivec2 first = ivec2(2 * at.x, at.y);
+    vec4 value = vec2(qp_decode_f32(IN_texel(first)), qp_decode_f32(IN_texel(first + ivec2(1, 0)))).xyxy;
 #else
     int column = at.x / IN_PER_QUAD, slot = at.x - column * IN_PER_QUAD;
     vec4 value = qp_element_of(IN_load(ivec2(column, at.y)), slot, IN_LANES);
@@ -90,13 +107,16 @@ vec4 IN_at(ivec2 p) {
 // One lane of an element, from one texel.
 float IN_number(ivec2 p, int lane) {
     p += IN_view.xy;
-    int index = qp_fold(p.x, IN_view.z, IN_EDGE_X) * IN_LANES + lane;
+    ivec2 at = IN_folded(p);
+    int index = at.x * IN_LANES + lane;
     int column = index / (4 / IN_PARTS), slot = index - column * (4 / IN_PARTS);
-    vec4 texel = IN_texel(ivec2(column, qp_fold(p.y, IN_view.w, IN_EDGE_Y)));
+    vec4 texel = IN_texel(ivec2(column, at.y));
 #if IN_ENCODING == QP_F32_BYTES
     float value = qp_decode_f32(texel);
 #elif IN_ENCODING == QP_U16
     float value = qp_decode_u16(slot == 0 ? texel : texel.zwxy).x;
+#elif IN_ENCODING == QP_U8
+    float value = qp_lane_of(qp_decode_u8(texel), slot);
 #else
     float value = qp_lane_of(texel, slot);
 #endif

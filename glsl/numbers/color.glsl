@@ -8,7 +8,7 @@ float number(ivec2 p, int lane) {
     float alpha = src_number(p, ALPHA_IN);
     float result = ALPHA_OUT > 0 && lane == ALPHA_OUT ? alpha : recolor(value, alpha).x;
 #if RESCALE
-    result = result * qp_lane_of(scale, lane) + qp_lane_of(offset, lane);
+    result = result * qp_lane_of(scale, lane) * qp_lane_of(second_scale, lane) + qp_lane_of(offset, lane);
 #endif
     return result;
 }

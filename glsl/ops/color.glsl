@@ -7,7 +7,7 @@ vec4 kernel(ivec2 p) {
     value[ALPHA_OUT] = alpha;
 #endif
 #if RESCALE
-    value = value * scale + offset;
+    value = value * scale * second_scale + offset;
 #endif
     return value;
 }

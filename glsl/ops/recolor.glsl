@@ -1,7 +1,9 @@
 // The changes of colour around a filter, each switched on by a define.
 // ALPHA_IN and ALPHA_OUT are the lane of alpha, or 0 for none.
 
+// A scale that is too small for a normal float comes as two factors.
 uniform vec4 scale;
+uniform vec4 second_scale;
 uniform vec4 offset;
 
 // Every lane is taken for a colour.

@@ -10,7 +10,7 @@
 //! - A small output has too few workgroups to keep a GPU busy. So the terms of the slice may be
 //!   shared out in *parts*, each summed by workgroups of its own. Their results lie one below
 //!   another, and the joiner adds them.
-//! - A body in number form writes each float as the four bytes of a texel. If the target is stored
+//! - The smallest shaders write each float as the four bytes of a texel. If the target is stored
 //!   otherwise, the joiner converts them.
 //!
 //! Nothing here knows of plans, tiles or grids. The inputs and the target can be any textures.
@@ -25,8 +25,7 @@ use crate::error::Result;
 use crate::geom::{X, Y};
 use crate::gl::{Gl, TextureKey};
 use crate::grid::texture_key;
-use crate::layout::{Encoding, Layout};
-use crate::shader::Form;
+use crate::layout::{Encoding, Layout, ROW_ALIGNMENT};
 
 impl Pass<'_> {
     /// Computes `step` from `inputs`, applies `finish`, and writes the result to `target`, whose
@@ -56,7 +55,7 @@ impl Pass<'_> {
         } else if self.shader.is_layered() {
             computation.in_layers()
         } else if self.needs_converting(target.layout) {
-            computation.in_numbers()
+            computation.in_numbers(self.first_output)
         } else {
             computation.directly(self.first_output)
         }
@@ -74,6 +73,16 @@ impl Pass<'_> {
         }
     }
 
+    /// One row of a piece is spread over a padded row of each part, or of each layer along it.
+    pub(super) fn unjoined_row_multiple(&self) -> usize {
+        let rows = match &self.parts {
+            Some(parts) => parts.count,
+            None if self.shader.is_layered() => self.shader.covers[X],
+            None => 1,
+        };
+        rows * ROW_ALIGNMENT
+    }
+
     /// The most columns of a piece that the scratch texture of [`compute`](Self::compute) can hold.
     pub(super) fn max_columns(&self, context: &Context, target: Layout) -> usize {
         if !self.needs_converting(target) {
@@ -83,7 +92,7 @@ impl Pass<'_> {
     }
 
     fn needs_converting(&self, target: Layout) -> bool {
-        self.shader.body.form() == Form::Number && target != numbers_layout(target)
+        self.shader.writes_bytes && target != numbers_layout(target)
     }
 }
 
@@ -126,12 +135,15 @@ impl Computation<'_> {
     }
 
     /// One launch that writes the finished numbers, and one that converts them.
-    fn in_numbers(&self) -> Result<()> {
+    fn in_numbers(&self, output: usize) -> Result<()> {
         let size = self.target.rect.size();
         let layout = numbers_layout(self.target.layout);
         let key = texture_key(layout, size);
         let numbers = write_scratch(self.context, self.gl, key, layout, size, |scratch| {
-            let launch = Launch::new(self.shader, self.inputs, self.finish, scratch);
+            let launch = Launch {
+                outputs: output..output + 1,
+                ..Launch::new(self.shader, self.inputs, self.finish, scratch)
+            };
             launch.run(self.context, self.gl, self.set_uniforms)
         })?;
 

@@ -1,7 +1,8 @@
 //! Tries a pass's shader in ever smaller forms, until the driver runs one.
 //!
 //! These are the forms that need no change to the rest of the pass: a portable body as a fragment
-//! shader in place of a compute shader, and a built-in body in number form. An op that has others,
+//! shader in place of a compute shader, a built-in body in number form, and a user's with one
+//! element to a fragment. An op that has others,
 //! with fewer taps or other tiles, tries those itself.
 
 use super::launch::Few;
@@ -16,6 +17,7 @@ enum Attempt {
     AsGiven,
     AsFragment,
     AsNumbers(&'static BuiltIn),
+    AsSingleElements,
 }
 
 impl Pass<'_> {
@@ -32,12 +34,14 @@ impl Pass<'_> {
     pub fn run_many(&self, outputs: &[&Grid]) -> Result<()> {
         let context = &outputs[0].context;
         context.first_that_runs(self.attempts(outputs), |attempt| {
-            let body = match attempt {
+            let body = || self.shader.body.clone();
+            let shader = match attempt {
                 Attempt::AsGiven => return self.run_steps(outputs),
-                Attempt::AsFragment => self.shader.body.clone(),
-                Attempt::AsNumbers(body) => Body::Numbers(body),
+                Attempt::AsFragment => Shader::generated(body(), None),
+                Attempt::AsNumbers(body) => Shader::numbers(body),
+                Attempt::AsSingleElements => Shader::through_bytes(body()),
             };
-            let shader = Shader::generated(body, None).define(self.shader.defines.iter().copied());
+            let shader = shader.define(self.shader.defines.iter().copied());
             let smaller = Pass {
                 shader,
                 ..self.clone()
@@ -57,15 +61,24 @@ impl Pass<'_> {
         if !is_fragment {
             attempts.push(Attempt::AsFragment);
         }
-        if let Body::BuiltIn(body) = self.shader.body
-            && !body.numbers.is_empty()
-            && outputs.len() == 1
-        {
-            // Where a texel holds one number, this form is not only the smallest but the fastest.
-            if is_fragment && outputs[0].layout().encoding == Encoding::F32Bytes {
-                attempts.clear();
+        // The rest may go through a scratch texture, which holds only one output.
+        let [output] = outputs else {
+            return attempts;
+        };
+        let layout = output.layout();
+        let holds_bytes = layout.encoding == Encoding::F32Bytes;
+        match self.shader.body {
+            Body::BuiltIn(body) if !body.numbers.is_empty() => {
+                // Where a texel holds one number, this form is not only the smallest but the fastest.
+                if is_fragment && holds_bytes {
+                    attempts.clear();
+                }
+                attempts.push(Attempt::AsNumbers(body));
             }
-            attempts.push(Attempt::AsNumbers(body));
+            Body::User(_) if layout.per_quad() > 1 && !holds_bytes => {
+                attempts.push(Attempt::AsSingleElements);
+            }
+            _ => {}
         }
         attempts
     }

@@ -24,6 +24,8 @@ pub(crate) struct Shader {
     pub defines: Vec<(&'static str, usize)>,
     /// How many quads one workgroup, or one fragment, computes: across and down.
     pub covers: [usize; 2],
+    /// Whether each fragment writes one float as four bytes, however the output is stored.
+    pub writes_bytes: bool,
 }
 
 impl Shader {
@@ -47,6 +49,7 @@ impl Shader {
             stage: group.map_or(Stage::Fragment, Stage::Compute),
             defines: Vec::new(),
             covers,
+            writes_bytes: false,
         }
     }
 
@@ -58,6 +61,7 @@ impl Shader {
             stage: Stage::Fragment,
             defines,
             covers,
+            writes_bytes: false,
         }
     }
 
@@ -73,12 +77,22 @@ impl Shader {
             stage,
             defines: vec![("THREADS", threads)],
             covers,
+            writes_bytes: false,
         }
     }
 
     /// The number form of a body, which must have one.
     pub fn numbers(body: &'static BuiltIn) -> Self {
-        Self::generated(Body::Numbers(body), None)
+        Self::through_bytes(Body::Numbers(body))
+    }
+
+    /// A body of which each fragment keeps one number. One in element form is then compiled once,
+    /// and not once for each element of a quad.
+    pub(super) fn through_bytes(body: Body) -> Self {
+        Self {
+            writes_bytes: true,
+            ..Self::generated(body, None)
+        }
     }
 
     /// Whether each fragment computes a bundle, and so writes several layers that must then be

@@ -60,6 +60,7 @@ impl Pass<'_> {
             max_work: context.caps().work_per_pass(is_compute),
             max_scratch: context.scratch_bytes(),
             scratch_per_element: self.unjoined_bytes_per_element(output.layout()),
+            scratch_row_multiple: self.unjoined_row_multiple(),
             max_columns: self.max_columns(context, output.layout()),
             split_borders: splitting_borders_pays(context, region, sources),
         }

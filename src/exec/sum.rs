@@ -16,6 +16,7 @@
 
 use super::batch::Ready;
 use super::gather::Prepared;
+use super::groups::{Adder, Groups};
 use super::launch::{Bound, Few, Finish, Target};
 use super::pass::Pass;
 use super::scratch::write_scratch;
@@ -25,6 +26,7 @@ use crate::geom::Rect;
 use crate::gl::{Gl, Output, Texture};
 use crate::grid::{Grid, texture_key};
 use crate::layout::Layout;
+use crate::plan::SLICES_IN_A_GROUP;
 
 /// Runs the steps of a pass, and carries the partial sum from each to the next.
 pub(super) struct SliceAdder<'a> {
@@ -34,6 +36,9 @@ pub(super) struct SliceAdder<'a> {
     writer: u64,
     /// The sum so far for the piece in hand. None before its first slice.
     partial_sum: Option<Pooled<Texture>>,
+    /// The piece's slices so far. At each full group the partial sum is set aside, and begun anew.
+    slices: usize,
+    groups: Groups,
 }
 
 impl<'a> SliceAdder<'a> {
@@ -43,6 +48,8 @@ impl<'a> SliceAdder<'a> {
             outputs,
             writer: gl.new_writer(),
             partial_sum: None,
+            slices: 0,
+            groups: Groups::default(),
         }
     }
 
@@ -61,12 +68,22 @@ impl<'a> SliceAdder<'a> {
         let (inputs, base) = all_bound.split_at(pass.inputs.len());
 
         // Taken out, so that its texture goes back to the pool when this step has been launched.
-        let partial_sum = self.partial_sum.take();
+        let mut partial_sum = self.partial_sum.take();
+        let adder = Adder {
+            context,
+            gl,
+            layout: sum_layout,
+            size: piece_size,
+        };
+        if ready.is_last_slice {
+            partial_sum = self.groups.drain(&adder, partial_sum)?;
+            self.slices = 0;
+        }
         let earlier = if let Some(texture) = &partial_sum {
             // The scale and the base's factor are already in it.
             Some((Bound::whole(texture, sum_layout, piece_size), 1.0))
-        } else if let Some((_, factor)) = &pass.base {
-            Some((base[0], *factor))
+        } else if let (Some(&base), Some((_, factor))) = (base.first(), &pass.base) {
+            Some((base, *factor))
         } else {
             None
         };
@@ -81,6 +98,10 @@ impl<'a> SliceAdder<'a> {
         }
         let key = texture_key(sum_layout, piece_size);
         let new_sum = write_scratch(context, gl, key, sum_layout, piece_size, compute)?;
+        self.slices += 1;
+        if self.slices.is_multiple_of(SLICES_IN_A_GROUP) {
+            return self.groups.push(&adder, new_sum);
+        }
         self.partial_sum = Some(new_sum);
         Ok(())
     }

@@ -9,7 +9,7 @@ use super::object::{Name, Owned};
 use super::pass::LastUse;
 use crate::caps::Profile;
 use crate::error::{ErrorKind, Result, error};
-use crate::layout::Format;
+use crate::layout::{Format, ROW_ALIGNMENT};
 
 /// How a float texture is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,9 +39,9 @@ pub(crate) struct TextureKey {
 }
 
 impl TextureKey {
-    /// The memory it takes. Drivers pad rows, commonly to 64 bytes, which thin textures feel.
+    /// The memory it takes.
     pub fn bytes(&self) -> u64 {
-        let row = (self.texels[0] * self.format.texel_bytes()).next_multiple_of(64);
+        let row = (self.texels[0] * self.format.texel_bytes()).next_multiple_of(ROW_ALIGNMENT);
         row as u64 * self.texels[1] as u64 * self.layers as u64
     }
 

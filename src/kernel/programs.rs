@@ -9,11 +9,11 @@ use std::rc::Rc;
 
 use super::Kernel;
 use super::raw::Raw;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::exec::{Few, Shader};
-use crate::layout::Layout;
+use crate::layout::{Encoding, Layout};
 use crate::shader::user::UserBody;
-use crate::shader::{self, Body, Group, Spec};
+use crate::shader::{self, Body, Form, Group, Spec, Stage};
 use crate::tuning;
 
 impl Kernel {
@@ -36,7 +36,15 @@ impl Kernel {
     pub(super) fn compile(&self) -> Result<()> {
         let gl = self.context.enter()?;
         for spec in self.usual_specs() {
-            self.context.program(&gl, &spec)?;
+            let Err(failure) = self.context.program(&gl, &spec) else {
+                continue;
+            };
+            // The source may be right, and only too large for this GPU in its usual form.
+            let may_shrink =
+                failure.kind() == ErrorKind::Compile && spec.body.form() == Form::Element;
+            if !may_shrink || self.context.program(&gl, &smallest(spec)).is_err() {
+                return Err(failure);
+            }
         }
         Ok(())
     }
@@ -129,6 +137,15 @@ impl Kernel {
             quads: if one_is_enough { 1 } else { tuned_quads },
         }
     }
+}
+
+/// The program that a pass falls back on last: a fragment shader that keeps one number.
+fn smallest(mut spec: Spec) -> Spec {
+    spec.stage = Stage::Fragment;
+    if spec.outputs.len() == 1 && spec.layout.per_quad() > 1 {
+        spec.layout.encoding = Encoding::F32Bytes;
+    }
+    spec
 }
 
 /// Whether a quad holds as many elements of `a` channels as of `b`. Three channels are padded to four.

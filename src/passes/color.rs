@@ -92,10 +92,20 @@ impl Recolor {
             ("LUMA", self.luma.into()),
             ("RESCALE", self.rescale.is_some().into()),
         ]);
-        let [scale, offset] = self.rescale.unwrap_or_default();
+        let [whole_scale, offset] = self.rescale.unwrap_or_default();
+        // A GPU reads a denormal as 0. Any is normal once it is divided by this.
+        let second_scale = whole_scale.map(|scale| {
+            if scale.is_subnormal() {
+                f32::EPSILON
+            } else {
+                1.0
+            }
+        });
+        let scale: [f32; 4] = std::array::from_fn(|lane| whole_scale[lane] / second_scale[lane]);
         Pass {
             uniforms: &|_, uniforms| {
                 uniforms.floats("scale", 4, &scale);
+                uniforms.floats("second_scale", 4, &second_scale);
                 uniforms.floats("offset", 4, &offset);
             },
             ..Pass::new(
@@ -117,6 +127,7 @@ fn exam(exam: &mut Exam<'_>) -> Answer {
     let size = exam.piece();
     let src = exam.input(size, 0);
     exam.floats("scale", 4, &SCALE);
+    exam.floats("second_scale", 4, &[1.0; 4]);
     exam.floats("offset", 4, &OFFSET);
     let [alpha_in, alpha_out] = ["ALPHA_IN", "ALPHA_OUT"].map(|name| exam.define(name));
     let changes = [

@@ -26,6 +26,8 @@ pub(crate) struct Job<'a> {
     pub max_scratch: u64,
     /// The scratch bytes for each element of a piece, apart from those for adding up slices.
     pub scratch_per_element: usize,
+    /// A row of a piece takes a multiple of this in those bytes, since drivers pad each texture's rows.
+    pub scratch_row_multiple: usize,
     /// The most columns in a piece. It is fewer than a tile's if the scratch texture is less dense.
     pub max_columns: usize,
     /// Whether to cut off the strips that read past an input's edges, so that the rest of the

@@ -47,6 +47,7 @@ mod view;
 
 pub(crate) use job::Job;
 pub(crate) use reach::{Footprint, Reach};
+pub(crate) use slices::SLICES_IN_A_GROUP;
 pub(crate) use source::{Reading, Source};
 pub(crate) use tiling::Tiling;
 pub(crate) use view::View;

@@ -6,11 +6,13 @@
 use super::cut::Cut;
 use super::job::Job;
 use super::seam::seam_cut;
+use super::slices::SLICES_IN_A_GROUP;
 use super::source::Source;
 use super::tiling::{QUAD_MULTIPLE, WORKGROUP_MULTIPLE};
 use super::view::View;
 use crate::error::{Result, error};
 use crate::geom::{Rect, X, Y};
+use crate::layout::ROW_ALIGNMENT;
 
 /// The pieces of the job's region. Together they cover it once.
 pub(super) fn pieces(job: &Job<'_>, slices: &[Rect]) -> Result<Vec<Rect>> {
@@ -92,7 +94,7 @@ fn staging_cut(
         }
 
         // Its bytes are a soft limit: if this cut cannot be made, the pool may still have room.
-        let staged_bytes = Rect::whole(staged).area() * tiling.layout.element_bytes() as u64;
+        let staged_bytes = padded_bytes(staged, tiling.layout.element_bytes(), ROW_ALIGNMENT);
         if staged_bytes > job.max_scratch {
             let [longer, _] = longer_axis_first(staged);
             if let Some(cut) = read_less_along(longer) {
@@ -113,18 +115,30 @@ fn size_cut(job: &Job<'_>, piece: Rect, slices: &[Rect]) -> Option<Cut> {
     let work = terms_in_a_step.saturating_mul(job.cost);
 
     // The limit is on each scratch texture by itself, so only the largest counts.
-    let mut scratch_per_element = job.scratch_per_element;
+    let mut scratch_bytes = padded_bytes(
+        piece.size(),
+        job.scratch_per_element,
+        job.scratch_row_multiple,
+    );
     if slices.len() > 1 {
-        let partial_sum_bytes = job.output.layout.lanes * size_of::<f32>();
-        scratch_per_element = scratch_per_element.max(partial_sum_bytes);
+        let element_bytes = job.output.layout.lanes * size_of::<f32>();
+        // A sum of very many slices holds one more for each level of groups, and they share the limit.
+        let held = 1 + u64::from((slices.len() - 1).ilog(SLICES_IN_A_GROUP));
+        scratch_bytes =
+            scratch_bytes.max(held * padded_bytes(piece.size(), element_bytes, ROW_ALIGNMENT));
     }
-    let scratch_bytes = piece.area() * scratch_per_element as u64;
 
     if work <= job.max_work && scratch_bytes <= job.max_scratch {
         return None;
     }
     let [longer, shorter] = longer_axis_first(piece.size());
     halve(job, piece, longer).or_else(|| halve(job, piece, shorter))
+}
+
+/// The memory for `size` elements, in rows that are padded to a multiple of `row_multiple` bytes.
+fn padded_bytes(size: [usize; 2], element_bytes: usize, row_multiple: usize) -> u64 {
+    let row = (size[X] as u64 * element_bytes as u64).next_multiple_of(row_multiple as u64);
+    row * size[Y] as u64
 }
 
 /// A cut at or just past the middle of `piece`, or none if it is one quad wide or one row high.

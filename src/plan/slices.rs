@@ -4,6 +4,10 @@ use super::job::Job;
 use super::tiling::{QUAD_MULTIPLE, round_down};
 use crate::geom::{Rect, Span, X, Y};
 
+/// How many slices are added in one chain. Each addition may be off by 2^-24 of the sum, so this
+/// many on each of a few levels stay well inside a bound of 1e-5.
+pub(crate) const SLICES_IN_A_GROUP: usize = 32;
+
 /// A sliding window reads about as many elements as its piece and its slice have together, and they
 /// must fit in one staging texture. So each of the two gets half of a tile's side.
 const SHARES_OF_A_TILE: usize = 2;

@@ -6,7 +6,7 @@ use super::reach::Need;
 use super::*;
 use crate::border::Edge;
 use crate::geom::{Span, X, Y};
-use crate::layout::{Encoding, Layout};
+use crate::layout::{Encoding, Layout, ROW_ALIGNMENT};
 
 /// A job with nothing summed and no limit but the size of a texture.
 fn job<'a>(output: Tiling, sources: &'a [Source]) -> Job<'a> {
@@ -20,6 +20,7 @@ fn job<'a>(output: Tiling, sources: &'a [Source]) -> Job<'a> {
         max_work: u64::MAX,
         max_scratch: u64::MAX,
         scratch_per_element: 0,
+        scratch_row_multiple: ROW_ALIGNMENT,
         max_columns: usize::MAX,
         split_borders: false,
     }

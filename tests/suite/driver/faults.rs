@@ -144,10 +144,13 @@ fn an_incomplete_framebuffer_in_every_op() {
 fn every_program_fails_to_compile_and_then_to_link() {
     for profile in profiles() {
         let shim = Shim::new(profile);
-        let (gpu, witness) = (shim.open().unwrap(), shim.open().unwrap());
-        on_both_paths(&gpu, |gpu| {
-            witness.set_path(gpu.path()).unwrap();
+        let witness = shim.open().unwrap();
+        on_both_paths(&witness, |witness| {
+            // A context of its own has no program of the other path to fall back on.
+            let gpu = &shim.open().unwrap();
+            gpu.set_path(witness.path()).unwrap();
             for (name, step) in &tour() {
+                let wanted = step(witness).unwrap();
                 // A program that is built is kept, so letting one more through reaches the next.
                 loop {
                     let outcomes = [Fault::Compile, Fault::Link].map(|fault| {
@@ -156,10 +159,9 @@ fn every_program_fails_to_compile_and_then_to_link() {
                         let (outcome, struck) = fault.during(0, || step(gpu));
                         gpu.trim().unwrap();
                         assert_eq!(shim.objects(), before, "{name}");
-                        assert_eq!(
-                            outcome.err().map(|e| e.kind()),
-                            struck.and(Some(fault.kind()))
-                        );
+                        assert!(outcome.is_ok() || struck.is_some(), "{name}");
+                        // The probe's copy is at hand, and may stand in for a compute shader's.
+                        fault.judge(outcome, &wanted, name);
                         struck
                     });
                     if outcomes == [None; 2] {
@@ -167,10 +169,10 @@ fn every_program_fails_to_compile_and_then_to_link() {
                     }
                     drop(Fault::Link.during(1, || step(gpu)));
                 }
-                assert!(step(gpu).unwrap() == step(&witness).unwrap(), "{name}");
+                assert!(step(gpu).unwrap() == wanted, "{name}");
             }
+            gpu.release();
         });
-        gpu.release();
         witness.release();
         assert_eq!(shim.objects(), 0);
     }

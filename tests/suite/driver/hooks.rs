@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::{CString, c_char, c_void};
 use std::ptr::null;
+use std::rc::Rc;
 
 use glow::{CONTEXT_LOST, GUILTY_CONTEXT_RESET, NO_ERROR, OUT_OF_MEMORY};
 
@@ -16,6 +17,7 @@ pub enum Fault {
     /// A buffer's contents are lost while it is mapped, which only `glUnmapBuffer` tells.
     Corrupt,
     Incomplete,
+    /// These two go on failing, for as long as they are armed.
     Compile,
     Link,
     /// As `KHR_robustness` has it: every later command does nothing, and raises an error.
@@ -23,6 +25,9 @@ pub enum Fault {
     /// As `ARB_robustness` allows: nothing but the reset status tells.
     LostSilently,
 }
+
+/// Says whether a program of these shaders links.
+pub type Judge = Rc<dyn Fn(&[String]) -> bool>;
 
 #[derive(Default)]
 pub struct State {
@@ -32,6 +37,19 @@ pub struct State {
     pub extensions: Option<Vec<CString>>,
     pub integers: HashMap<u32, i32>,
     pub rewrite: Option<fn(&str) -> String>,
+    /// Picks, by its last shader's text, a program whose draws and dispatches do nothing.
+    pub skips: Option<fn(&str) -> bool>,
+    pub judge: Option<Judge>,
+    /// The programs that the judge has refused.
+    pub refused: HashSet<u32>,
+    /// How many float textures one framebuffer can have.
+    pub float_targets: Option<usize>,
+    /// How many layers have been attached since the last framebuffer was checked.
+    pub layers: usize,
+    pub texts: HashMap<u32, String>,
+    /// The text of each program's shaders, and the program in use.
+    pub programs: HashMap<u32, Vec<String>>,
+    pub program: u32,
     /// Compiles and draws nothing, and says that all went well.
     pub dry: bool,
     pub unlinked: HashSet<u32>,
@@ -62,6 +80,16 @@ impl State {
         matches!(self.struck, Some((Fault::Lost | Fault::LostSilently, _)))
     }
 
+    fn skips_launch(&self) -> bool {
+        let text = self
+            .programs
+            .get(&self.program)
+            .and_then(|shaders| shaders.last());
+        self.skips
+            .zip(text)
+            .is_some_and(|(skips, text)| skips(text))
+    }
+
     /// Whether the call `name`, where `possible` can happen and a loss too, is to fail.
     fn fails(&mut self, name: &'static str, possible: Fault) -> bool {
         if let Some((fault, skip)) = self.armed
@@ -70,6 +98,10 @@ impl State {
             self.armed = skip.checked_sub(1).map(|skip| (fault, skip));
             if skip == 0 {
                 self.struck = Some((fault, name));
+                // Otherwise the op would only go on in another form.
+                if matches!(fault, Fault::Compile | Fault::Link) {
+                    self.armed = Some((fault, 0));
+                }
                 if fault == Fault::OutOfMemory {
                     self.flag = OUT_OF_MEMORY;
                 }
@@ -185,6 +217,8 @@ hooks! { real:
         if fails("CreateProgram", Fault::OutOfMemory) { return 0; }
         let name = real();
         note("program", name as usize, true);
+        // The name may be that of a program since deleted.
+        state(|state| (state.programs.remove(&name), state.refused.remove(&name)));
         name
     }
     DeleteProgram(name: u32) { note("program", name as usize, false); real(name) }
@@ -198,6 +232,9 @@ hooks! { real:
 
     TexImage2D(a: u32, b: i32, c: i32, w: i32, h: i32, d: i32, e: u32, f: u32, data: Address) {
         state(|state| state.longest_side = state.longest_side.max(w).max(h));
+        if f == glow::FLOAT && state(|state| state.float_targets == Some(0)) {
+            return state(|state| state.flag = glow::INVALID_ENUM);
+        }
         if !fails("TexImage2D", Fault::OutOfMemory) { real(a, b, c, w, h, d, e, f, data) }
     }
     TexImage3D(a: u32, b: i32, c: i32, w: i32, h: i32, n: i32, d: i32, e: u32, f: u32, data: Address) {
@@ -219,9 +256,20 @@ hooks! { real:
     ReadPixels(x: i32, y: i32, w: i32, h: i32, format: u32, kind: u32, data: Address) {
         allocating!("ReadPixels", real(x, y, w, h, format, kind, data))
     }
-    DrawArrays(mode: u32, first: i32, count: i32) { allocating!("DrawArrays", real(mode, first, count)) }
-    DispatchCompute(x: u32, y: u32, z: u32) { allocating!("DispatchCompute", real(x, y, z)) }
+    DrawArrays(mode: u32, first: i32, count: i32) {
+        if !state(|state| state.skips_launch()) { allocating!("DrawArrays", real(mode, first, count)) }
+    }
+    DispatchCompute(x: u32, y: u32, z: u32) {
+        if !state(|state| state.skips_launch()) { allocating!("DispatchCompute", real(x, y, z)) }
+    }
+    FramebufferTextureLayer(target: u32, attachment: u32, texture: u32, level: i32, layer: i32) {
+        state(|state| state.layers += 1);
+        real(target, attachment, texture, level, layer)
+    }
     CheckFramebufferStatus(target: u32) -> u32 {
+        if state(|state| std::mem::take(&mut state.layers) > state.float_targets.unwrap_or(usize::MAX)) {
+            return glow::FRAMEBUFFER_UNSUPPORTED;
+        }
         match fails("CheckFramebufferStatus", Fault::Incomplete) {
             true if state(|state| state.is_lost()) => 0,
             true => glow::FRAMEBUFFER_UNSUPPORTED,
@@ -234,6 +282,7 @@ hooks! { real:
         let text = String::from_utf8_lossy(std::slice::from_raw_parts(*texts, *lengths as usize));
         let mut text = state(|state| {
             state.sources.insert((state.shader_kinds[&shader], text.to_string()));
+            state.texts.insert(shader, text.to_string());
             state.rewrite.map_or(text.to_string(), |rewrite| rewrite(&text))
         });
         if fails("ShaderSource", Fault::Compile) {
@@ -242,7 +291,16 @@ hooks! { real:
         real(shader, 1, &text.as_ptr(), &(text.len() as i32))
     }
     CompileShader(shader: u32) { if !state(|state| state.dry) { real(shader) } }
+    AttachShader(program: u32, shader: u32) {
+        state(|state| state.programs.entry(program).or_default().extend(state.texts.remove(&shader)));
+        real(program, shader)
+    }
     LinkProgram(program: u32) {
+        if let Some(judge) = state(|state| state.judge.clone())
+            && !judge(&state(|state| state.programs[&program].clone()))
+        {
+            return state(|state| { state.refused.insert(program); });
+        }
         if state(|state| state.dry) {
             state(|state| state.unlinked.insert(program));
         } else if !fails("LinkProgram", Fault::Link) {
@@ -253,10 +311,14 @@ hooks! { real:
         if state(|state| state.dry) { *value = 1 } else { real(shader, name, value) }
     }
     GetProgramiv(program: u32, name: u32, value: *mut i32) {
-        if state(|state| state.dry) { *value = 1 } else { real(program, name, value) }
+        let is_refused = state(|state| state.refused.contains(&program));
+        if state(|state| state.dry) && !is_refused { *value = 1 } else { real(program, name, value) }
     }
     GetUniformLocation(program: u32, name: *const c_char) -> i32 {
         if state(|state| state.dry) { -1 } else { real(program, name) }
     }
-    UseProgram(program: u32) { if !state(|state| state.unlinked.contains(&program)) { real(program) } }
+    UseProgram(program: u32) {
+        state(|state| state.program = program);
+        if !state(|state| state.unlinked.contains(&program)) { real(program) }
+    }
 }

@@ -6,6 +6,9 @@ mod faults;
 mod glslang;
 mod hooks;
 mod limited;
+#[cfg(feature = "unstable-lab")]
+mod real;
+mod refusals;
 mod shim;
 mod spec;
 mod tour;

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod blur;
+mod extremes;
 mod kernel_features;
 mod kernels;
 mod matmul;
