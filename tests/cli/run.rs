@@ -195,15 +195,17 @@ fn the_shaders_are_printed_without_running() {
 
 #[test]
 fn the_examples_pass_the_check_without_their_files() {
-    let opens = |profile: &&Profile| crate::machine::opens(**profile);
-    let available = Profile::ALL.iter().filter(opens).count();
     for (source, flags) in [
         (HEAT, "--input u=none.npy --window u=1 --uniform rate=0.2"),
         (LIFE, "--input cells:float --window cells=1 --uniform sow=0"),
         (SWIRL, "--input src:vec3 --uniform turn=3 -o out.png"),
     ] {
         let run = with_kernel(source).run(&format!("check k.glsl {flags}"));
-        assert_eq!(run.stdout.matches(" ok\n").count(), available);
+        assert_eq!(run.stdout.lines().count(), Profile::ALL.len());
+        for (line, &profile) in run.stdout.lines().zip(Profile::ALL) {
+            let excused = !crate::machine::opens(profile);
+            assert!(line.ends_with(" ok") || excused, "{run:?}");
+        }
     }
 }
 

@@ -21,7 +21,7 @@ use std::io::Write;
 use std::sync::OnceLock;
 use std::{env, io, thread};
 
-use quadpass::{Context, ContextBuilder, ErrorKind, ExecutionPath, Profile};
+use quadpass::{Context, ContextBuilder, Error, ErrorKind, ExecutionPath, Profile};
 
 /// Returns from a test unless this machine opens each of these profiles: `needs!(Gl43, Gles2)`.
 macro_rules! needs {
@@ -64,43 +64,51 @@ fn ends() -> Vec<Profile> {
 /// Whether this machine opens `profile`.
 pub fn opens(profile: Profile) -> bool {
     const COUNT: usize = Profile::ALL.len();
+    // A panic leaves an answer unset, so in CI every test that asks fails, and not just the first.
     static ANSWERS: [OnceLock<bool>; COUNT] = [const { OnceLock::new() }; COUNT];
     let index = Profile::ALL.iter().position(|&other| other == profile);
-    let ask = || builds(Context::builder().profile(profile), profile.name());
+    let ask = || match attempt(Context::builder().profile(profile)) {
+        Ok(given) if given == profile => true,
+        // With no float target, `gles2` turns into `gles2-rgba8`.
+        Ok(given) => pass_over(profile.name(), &format!("the driver runs it as {given}")),
+        Err(refusal) => pass_over(profile.name(), &reason(refusal)),
+    };
     *ANSWERS[index.unwrap()].get_or_init(ask)
 }
 
 /// Whether the context that quadpass picks by itself has the compute path.
 pub fn has_compute() -> bool {
     static ANSWER: OnceLock<bool> = OnceLock::new();
-    let builder = Context::builder().path(ExecutionPath::Compute);
-    *ANSWER.get_or_init(|| builds(builder, "the compute path"))
+    let ask = || match attempt(Context::builder().path(ExecutionPath::Compute)) {
+        Ok(_) => true,
+        Err(refusal) => pass_over("the compute path", &reason(refusal)),
+    };
+    *ANSWER.get_or_init(ask)
 }
 
-/// Tries to build a context, and reports a refusal. A panic leaves the caller's answer unset, so
-/// every test that asks fails in the same way.
-fn builds(builder: ContextBuilder, what: &str) -> bool {
-    let Err(refusal) = attempt(builder) else {
-        return true;
-    };
+/// Builds a context and gives its profile. It uses another thread, so that whichever context is
+/// current on the caller's stays so.
+fn attempt(builder: ContextBuilder) -> quadpass::Result<Profile> {
+    let attempt = thread::spawn(move || Ok(builder.build()?.info().profile));
+    attempt.join().unwrap()
+}
+
+/// A refusal on one line. Panics unless it is only a matter of what the driver lacks.
+fn reason(refusal: Error) -> String {
     if let Err(error) = attempt(Context::builder()) {
         panic!("this machine has no GL to test on: {error}");
     }
-    // Any other kind of error is a fault, and not something that the machine lacks.
-    assert_eq!(refusal.kind(), ErrorKind::Unsupported, "{what}: {refusal}");
+    assert_eq!(refusal.kind(), ErrorKind::Unsupported, "{refusal}");
+    refusal.to_string().replace('\n', "; ")
+}
 
+/// Says that `what` goes untested, and returns false. In CI, it panics.
+fn pass_over(what: &str, reason: &str) -> bool {
     let in_ci = env::var("CI").is_ok_and(|value| value == "true");
-    assert!(!in_ci, "CI must test {what}, but cannot open it: {refusal}");
+    assert!(!in_ci, "CI must test {what}, but cannot open it: {reason}");
 
     // The test harness would hide what `eprintln!` wrote, since the test passes.
-    let reason = refusal.to_string().replace('\n', "; ");
     let notice = format!("\nNOT TESTED: {what}, which this machine cannot open: {reason}\n");
     io::stderr().write_all(notice.as_bytes()).unwrap();
     false
-}
-
-/// Builds a context and drops it, on another thread, so that the caller's stays current.
-fn attempt(builder: ContextBuilder) -> quadpass::Result<()> {
-    let attempt = thread::spawn(move || builder.build().map(drop));
-    attempt.join().unwrap()
 }

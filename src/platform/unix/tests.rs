@@ -66,7 +66,8 @@ fn with_pbuffer(context: NativeContext) -> NativeContext {
 
 #[test]
 fn every_route_gives_every_api_with_reset_notification_only() {
-    needs!(Gl33, Gl21, Gles2Rgba8);
+    // An old ES cannot be asked for its context's flags.
+    needs!(Gl33, Gl21, Gles31);
     const RESET_NOTIFICATION_STRATEGY: u32 = 0x8256;
     const LOSE_CONTEXT_ON_RESET: i32 = 0x8252;
     const CONTEXT_FLAGS: u32 = 0x821E;

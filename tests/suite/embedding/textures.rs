@@ -15,13 +15,18 @@ fn targets(host: &Host) -> &'static [u32] {
     }
 }
 
+/// The setups on which the application can have float and sRGB textures, which came with ES 3.0.
+fn setups_with_formats() -> impl Iterator<Item = super::Setup> {
+    setups().filter(|setup| setup.kind != Kind::Es || crate::machine::opens(Profile::Gles3))
+}
+
 #[test]
 fn floats_cross_exactly_and_across_tiles() {
     let shape = (66, 67);
     let texels: Vec<_> = (0..66 * 67)
         .map(|i| [i as f32 + 0.1, -2.5, 1e6, -(i as f32) - 1.0])
         .collect();
-    for setup in setups() {
+    for setup in setups_with_formats() {
         let host = Host::new(setup.kind);
         let gpu = setup.adopt(&host, Context::builder().max_texture_size(64));
         for &target in targets(&host) {
@@ -60,7 +65,7 @@ fn bytes_cross_exactly_and_srgb_is_decoded_and_encoded() {
             ((v + 0.055) / 1.055).powf(2.4)
         }
     };
-    for setup in setups() {
+    for setup in setups_with_formats() {
         let (host, gpu) = setup.open();
         for format in [BYTES, SRGB] {
             let canvas = |data| Canvas::new(&host, glow::TEXTURE_2D, format, (8, 32), data);

@@ -68,6 +68,9 @@ fn checking_keeps_each_kind_of_loop_and_ends_an_endless_one() {
 
 #[test]
 fn a_raw_kernels_long_loop_is_right_or_reported() {
+    if !crate::machine::has_compute() {
+        return;
+    }
     let source = "void main() {
         for (int i = 0; i < turns; i++) store(ivec2(0), float(i + 1));
     }";
