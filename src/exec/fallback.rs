@@ -14,10 +14,10 @@ use crate::shader::{Body, BuiltIn, Form, Stage};
 
 #[derive(Clone, Copy)]
 enum Attempt {
-    AsGiven,
-    AsFragment,
-    AsNumbers(&'static BuiltIn),
-    AsSingleElements,
+    Given,
+    Fragment,
+    Numbers(&'static BuiltIn),
+    SingleElements,
 }
 
 impl Pass<'_> {
@@ -36,10 +36,10 @@ impl Pass<'_> {
         context.first_that_runs(self.attempts(outputs), |attempt| {
             let body = || self.shader.body.clone();
             let shader = match attempt {
-                Attempt::AsGiven => return self.run_steps(outputs),
-                Attempt::AsFragment => Shader::generated(body(), None),
-                Attempt::AsNumbers(body) => Shader::numbers(body),
-                Attempt::AsSingleElements => Shader::through_bytes(body()),
+                Attempt::Given => return self.run_steps(outputs),
+                Attempt::Fragment => Shader::generated(body(), None),
+                Attempt::Numbers(body) => Shader::numbers(body),
+                Attempt::SingleElements => Shader::through_bytes(body()),
             };
             let shader = shader.define(self.shader.defines.iter().copied());
             let smaller = Pass {
@@ -53,13 +53,13 @@ impl Pass<'_> {
 
     fn attempts(&self, outputs: &[&Grid]) -> Few<Attempt> {
         let mut attempts = Few::new();
-        attempts.push(Attempt::AsGiven);
+        attempts.push(Attempt::Given);
         if !matches!(self.shader.body.form(), Form::Element | Form::Quad) {
             return attempts;
         }
         let is_fragment = self.shader.stage == Stage::Fragment;
         if !is_fragment {
-            attempts.push(Attempt::AsFragment);
+            attempts.push(Attempt::Fragment);
         }
         // The rest may go through a scratch texture, which holds only one output.
         let [output] = outputs else {
@@ -73,10 +73,10 @@ impl Pass<'_> {
                 if is_fragment && holds_bytes {
                     attempts.clear();
                 }
-                attempts.push(Attempt::AsNumbers(body));
+                attempts.push(Attempt::Numbers(body));
             }
             Body::User(_) if layout.per_quad() > 1 && !holds_bytes => {
-                attempts.push(Attempt::AsSingleElements);
+                attempts.push(Attempt::SingleElements);
             }
             _ => {}
         }

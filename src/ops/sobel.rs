@@ -25,7 +25,7 @@ static PORTABLE: BuiltIn = BuiltIn {
         glsl!("ops/sobel.glsl"),
     ],
     numbers: &[glsl!("ops/polar.glsl"), glsl!("numbers/sobel.glsl")],
-    exam: exam,
+    exam,
 };
 static WORKGROUPS: BuiltIn = BuiltIn {
     name: "sobel",
@@ -37,7 +37,7 @@ static WORKGROUPS: BuiltIn = BuiltIn {
         glsl!("compute/sobel.comp"),
     ],
     numbers: &[],
-    exam: exam,
+    exam,
 };
 
 /// What [`sobel`] returns.

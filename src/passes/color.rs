@@ -22,7 +22,7 @@ static COLOR: BuiltIn = BuiltIn {
         glsl!("ops/recolor.glsl"),
         glsl!("numbers/color.glsl"),
     ],
-    exam: exam,
+    exam,
 };
 
 /// What the last channel of an image with alpha means for the others.

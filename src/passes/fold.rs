@@ -21,7 +21,7 @@ static PORTABLE: BuiltIn = BuiltIn {
     inputs: &["src"],
     files: &[glsl!("ops/fold.glsl"), glsl!("ops/reduce.glsl")],
     numbers: &[glsl!("ops/fold.glsl"), glsl!("numbers/reduce.glsl")],
-    exam: exam,
+    exam,
 };
 static WORKGROUPS: BuiltIn = BuiltIn {
     name: "reduce",
@@ -29,7 +29,7 @@ static WORKGROUPS: BuiltIn = BuiltIn {
     inputs: &["src"],
     files: &[glsl!("ops/fold.glsl"), glsl!("compute/reduce.comp")],
     numbers: &[],
-    exam: exam,
+    exam,
 };
 
 /// With no more quads than this left, a readback is quicker than another pass.

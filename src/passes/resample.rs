@@ -21,7 +21,7 @@ static RESAMPLE: BuiltIn = BuiltIn {
     inputs: &["src", "table"],
     files: &[glsl!("ops/resample.glsl")],
     numbers: &[glsl!("numbers/resample.glsl")],
-    exam: exam,
+    exam,
 };
 
 /// The table holds positions modulo this, which a float counts exactly. It is far more than a

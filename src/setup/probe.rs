@@ -18,7 +18,7 @@ static PRECISION: BuiltIn = BuiltIn {
     inputs: &[],
     files: &[glsl!("ops/probe_precision.glsl")],
     numbers: &[],
-    exam: exam,
+    exam,
 };
 
 /// Steps of zero change zero by zero, at any precision. So all 24 are counted.

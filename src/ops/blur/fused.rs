@@ -17,7 +17,7 @@ static FUSED: BuiltIn = BuiltIn {
     inputs: &["src"],
     files: &[glsl!("compute/blur_fused.comp")],
     numbers: &[],
-    exam: exam,
+    exam,
 };
 
 /// Past this, two passes are faster.

@@ -20,7 +20,7 @@ static COMBINE: BuiltIn = BuiltIn {
     inputs: &["first", "second"],
     files: &[glsl!("ops/combine.glsl")],
     numbers: &[glsl!("numbers/combine.glsl")],
-    exam: exam,
+    exam,
 };
 
 fn exam(exam: &mut Exam<'_>) -> Answer {
