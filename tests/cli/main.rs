@@ -9,6 +9,7 @@ mod blur;
 mod compare;
 mod demo;
 mod doctor;
+mod files;
 mod habits;
 mod ladder;
 mod matmul;

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use quadpass::{Context, ErrorKind, Kernel, Stream, Summary};
 
 use crate::clipping::{self, Levels};
-use crate::files::{Data, Depth, Output, UsageError, WriteOptions};
+use crate::files::{self, Data, Depth, Output, UsageError, WriteOptions};
 use crate::globals::Globals;
 use crate::kernels::{Job, KernelArgs, Runner, Source, download, fed_back, zeros};
 use crate::progress;
@@ -100,9 +100,16 @@ impl Args {
         if paths.is_empty() && (!self.emit_glsl || self.save_every.is_some()) {
             return refuse("give -o OUT, to say where the result goes");
         }
-        let whole = |at: usize| std::path::absolute(&paths[at]).ok();
-        if (0..paths.len()).any(|at| (0..at).any(|earlier| whole(earlier) == whole(at))) {
-            return refuse("two outputs are the same file");
+        for (at, path) in paths.iter().enumerate() {
+            if let Some(earlier) = paths[..at]
+                .iter()
+                .find(|other| files::same_file(other, path))
+            {
+                let [earlier, path] = [earlier, path].map(|path| path.display());
+                return refuse(&format!(
+                    "two outputs are the same file: {earlier} and {path}"
+                ));
+            }
         }
         let piped = paths.iter().any(|path| path == Path::new("-"));
         if piped && (self.emit_glsl || self.save_every.is_some()) {
@@ -146,8 +153,8 @@ impl Work<'_> {
         let summaries = progress::of_ops(self.globals, &self.gpu, || {
             self.stream(job, 0, &mut results)
         })?;
+        self.write(None, &results)?;
         for (index, (result, summary)) in results.iter().zip(&summaries).enumerate() {
-            self.write(index, None, result)?;
             let (depth, output) = (result.samples.depth(), &self.outputs[index]);
             let levels = [Levels::UNCHANGED; 4];
             let notes = clipping::note(summary, &levels, depth, output, ".npy keeps them");
@@ -181,10 +188,11 @@ impl Work<'_> {
                 bar.set_position(step);
             }
             for number in self.saves(step, steps) {
+                let mut results = Vec::new();
                 for (index, &channels) in self.kernel.output_channels().iter().enumerate() {
-                    let result = download(runner.result(index), job.origin(index, channels))?;
-                    bar.suspend(|| self.write(index, number, &result))?;
+                    results.push(download(runner.result(index), job.origin(index, channels))?);
                 }
+                bar.suspend(|| self.write(number, &results))?;
             }
         }
         Ok(())
@@ -199,9 +207,7 @@ impl Work<'_> {
             self.stream(&job, step - 1, &mut results)?;
             bar.set_position(step);
             for number in self.saves(step, steps) {
-                for (index, result) in results.iter().enumerate() {
-                    bar.suspend(|| self.write(index, number, result))?;
-                }
+                bar.suspend(|| self.write(number, &results))?;
             }
             job.inputs[..fed_back].swap_with_slice(&mut results[..fed_back]);
         }
@@ -232,21 +238,32 @@ impl Work<'_> {
         Ok(stream.run_all(&call, &mut views)?)
     }
 
-    fn write(&self, index: usize, step: Option<u64>, result: &Data) -> Result<()> {
-        let notes = match step {
-            None => self.outputs[index].write(result)?,
-            Some(step) => {
-                let path = numbered(&self.args.output[index], step, self.args.steps.unwrap_or(1));
-                ensure!(
-                    !self.args.output.contains(&path),
-                    "step {step} would be saved over the output {}",
-                    path.display()
-                );
-                Output::new(&path, &self.args.write)?.write(result)?
-            }
+    /// Writes all of a step's results, or none.
+    fn write(&self, step: Option<u64>, results: &[Data]) -> Result<()> {
+        let outputs = match step {
+            None => self.outputs.clone(),
+            Some(step) => self.outputs_of_step(step)?,
         };
+        let pairs: Vec<_> = outputs.iter().zip(results).collect();
+        let notes = Output::write_all(&pairs)?;
         notes.iter().for_each(|note| self.globals.note(note));
         Ok(())
+    }
+
+    fn outputs_of_step(&self, step: u64) -> Result<Vec<Output>> {
+        let mut taken = self.args.output.clone();
+        let mut outputs = Vec::new();
+        for last in &self.args.output {
+            let path = numbered(last, step, self.args.steps.unwrap_or(1));
+            ensure!(
+                !taken.iter().any(|other| files::same_file(other, &path)),
+                "step {step} would be saved over the output {}",
+                path.display()
+            );
+            outputs.push(Output::new(&path, &self.args.write)?);
+            taken.push(path);
+        }
+        Ok(outputs)
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::BatchArgs;
-use crate::files::{Format, Output, UsageError, WriteOptions};
+use crate::files::{self, Format, Output, UsageError, WriteOptions};
 
 pub struct Job {
     pub source: PathBuf,
@@ -46,9 +46,10 @@ fn into_folder(sources: &[PathBuf], folder: &Path, options: &WriteOptions) -> Re
     // Letter case does not tell two names apart on a memory card, or on most Macs and PCs.
     let mut claimed = HashMap::new();
     for (source, path) in sources.iter().zip(&destinations) {
-        let key = path
+        let file = files::resolved(path);
+        let key = file
             .to_str()
-            .map_or(path.clone(), |text| text.to_lowercase().into());
+            .map_or(file.clone(), |text| text.to_lowercase().into());
         if let Some(other) = claimed.insert(key, source) {
             let [other, source, path] = [other, source, path].map(|path| path.display());
             return Err(UsageError(format!(

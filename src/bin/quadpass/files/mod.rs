@@ -39,7 +39,9 @@ mod testing;
 mod text;
 
 pub use data::{Alpha, Data, Depth, Notes, Origin, Samples};
-pub use destination::{ClosedPipe, check as check_destination, write as write_destination};
+pub use destination::{
+    ClosedPipe, check as check_destination, resolved, same_file, write as write_destination,
+};
 pub use format::Format;
 pub use output::{Output, UsageError, WriteOptions};
 pub use read::{decoded_size, read, source_name};

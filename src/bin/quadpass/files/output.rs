@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use super::data::{Alpha, Data, Depth, Notes, Origin, Samples};
+use super::destination::{ClosedPipe, Draft};
 use super::format::Format;
 use super::images::Picture;
 use super::{convert, destination, images, npy, text};
@@ -161,13 +162,41 @@ impl Output {
     /// a note if values are clipped. Values clipped on the GPU are the caller's to report.
     /// After an error, a file that was there before is unchanged.
     pub fn write(&self, data: &Data) -> Result<Notes> {
+        Self::write_all(&[(self, data)])
+    }
+
+    /// Writes several results. No file is replaced until all of them are whole.
+    pub fn write_all(results: &[(&Self, &Data)]) -> Result<Notes> {
+        // A stream cannot be taken back, so it waits until the files have been drafted.
+        let mut results = results.to_vec();
+        results.sort_by_cached_key(|(output, _)| destination::is_stream(&output.path));
+
         let mut notes = Notes::new();
-        self.encode(data, &mut notes)
-            .with_context(|| self.failure())?;
-        Ok(notes
-            .iter()
-            .map(|note| format!("{}: {note}", name(&self.path)))
-            .collect())
+        let mut drafts = Vec::new();
+        let mut closed_pipe = None;
+        for (output, data) in results {
+            let mut losses = Notes::new();
+            match output.encode(data, &mut losses) {
+                Ok(draft) => drafts.extend(draft.map(|draft| (output, draft))),
+                // A reader that has seen enough is no reason to lose the other results.
+                Err(error) if error.is::<ClosedPipe>() => closed_pipe = Some(error),
+                Err(error) => return Err(error.context(output.failure())),
+            }
+            notes.extend(
+                losses
+                    .iter()
+                    .map(|loss| format!("{}: {loss}", output.name())),
+            );
+        }
+
+        let mut ready = Vec::new();
+        for (output, draft) in drafts {
+            ready.push((output, draft.ready().with_context(|| output.failure())?));
+        }
+        for (output, file) in ready {
+            file.commit().with_context(|| output.failure())?;
+        }
+        closed_pipe.map_or(Ok(notes), Err)
     }
 
     fn failure(&self) -> String {
@@ -195,7 +224,7 @@ impl Output {
         Ok(())
     }
 
-    fn encode(&self, data: &Data, notes: &mut Notes) -> Result<()> {
+    fn encode(&self, data: &Data, notes: &mut Notes) -> Result<Option<Draft>> {
         let (rows, cols, format) = (data.rows, data.cols, self.format);
         ensure!(
             (1..=4).contains(&data.channels) && data.samples.len() == rows * cols * data.channels,
@@ -218,7 +247,7 @@ impl Output {
         let samples = convert::fit(data, depth, channels, alpha, notes)?;
 
         let seeks = matches!(format, Format::Tiff | Format::Exr);
-        destination::write(&self.path, seeks, |writer| {
+        destination::draft(&self.path, seeks, |writer| {
             if format.is_image() {
                 let picture = Picture {
                     rows,

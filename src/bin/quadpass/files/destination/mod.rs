@@ -1,0 +1,144 @@
+//! Puts bytes where the user asked, without ever leaving half a file there.
+//!
+//! A regular file is written under a temporary name in its own folder and then
+//! renamed. Pipes and devices cannot be replaced, so they are written directly.
+
+mod draft;
+mod place;
+mod sink;
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use anyhow::Result;
+
+use place::Place;
+use sink::to_stream;
+
+pub use draft::Draft;
+pub use place::{resolved, same_file};
+pub use sink::{ClosedPipe, Writer};
+
+/// Runs `encode` into `path`, or standard output for `-`. `seeks` says that it must seek.
+pub fn write(
+    path: &Path,
+    seeks: bool,
+    encode: impl FnOnce(&mut Writer) -> Result<()>,
+) -> Result<()> {
+    match draft(path, seeks, encode)? {
+        Some(draft) => draft.ready()?.commit(),
+        None => Ok(()),
+    }
+}
+
+/// As [`write()`], but a regular file is left as a draft. A stream is written at once.
+pub fn draft(
+    path: &Path,
+    seeks: bool,
+    encode: impl FnOnce(&mut Writer) -> Result<()>,
+) -> Result<Option<Draft>> {
+    match Place::of(path)? {
+        Place::Stdout => to_stream(&mut io::stdout().lock(), seeks, encode)?,
+        Place::Stream => to_stream(&mut File::options().append(true).open(path)?, seeks, encode)?,
+        Place::File(path) => return Draft::write(path, encode).map(Some),
+    }
+    Ok(None)
+}
+
+/// Finds early what would stop [`write()`]: a missing folder, a folder in the way.
+pub fn check(path: &Path) -> Result<()> {
+    Place::of(path).map(drop)
+}
+
+/// Whether what is written to `path` cannot be taken back.
+pub fn is_stream(path: &Path) -> bool {
+    matches!(Place::of(path), Ok(Place::Stdout | Place::Stream))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::fs;
+    use std::io::{Seek, Write};
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use anyhow::bail;
+
+    use super::*;
+
+    fn put(path: &Path, text: &str) -> Result<()> {
+        write(path, false, |writer| Ok(writer.write_all(text.as_bytes())?))
+    }
+
+    #[test]
+    fn a_failure_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a");
+        put(&path, "old").unwrap();
+        let failing = |writer: &mut Writer| {
+            writer.write_all(&[0; 1 << 17])?;
+            bail!("stopped")
+        };
+        assert!(write(&path, false, failing).is_err());
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn links_and_permissions_survive() {
+        let folder = tempfile::tempdir().unwrap();
+        let (link, file) = (folder.path().join("link"), folder.path().join("file"));
+        symlink("file", &link).unwrap();
+        put(&link, "first").unwrap();
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
+        put(&link, "second").unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read(&file).unwrap(), b"second");
+        assert_eq!(
+            fs::metadata(&file).unwrap().permissions().mode() & 0o777,
+            0o640
+        );
+    }
+
+    #[test]
+    fn a_fifo_is_written_in_place_even_by_an_encoder_that_seeks() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("fifo");
+        assert!(
+            std::process::Command::new("mkfifo")
+                .arg(&path)
+                .status()
+                .unwrap()
+                .success()
+        );
+        std::thread::scope(|scope| {
+            let reader = scope.spawn(|| fs::read(&path).unwrap());
+            let seeking = |writer: &mut Writer| {
+                writer.write_all(b"abc")?;
+                writer.rewind()?;
+                Ok(writer.write_all(b"x")?)
+            };
+            write(&path, true, seeking).unwrap();
+            assert_eq!(reader.join().unwrap(), b"xbc");
+        });
+    }
+
+    #[test]
+    fn a_closed_pipe_is_told_apart_even_if_the_encoder_hides_it() {
+        let (reader, mut pipe) = io::pipe().unwrap();
+        drop(reader);
+        let hiding = |writer: &mut Writer| writer.write_all(&[0; 1 << 17]).or(Ok(()));
+        assert!(
+            to_stream(&mut pipe, false, hiding)
+                .unwrap_err()
+                .is::<ClosedPipe>()
+        );
+    }
+
+    #[test]
+    fn a_missing_folder_is_named() {
+        let folder = tempfile::tempdir().unwrap();
+        let error = check(&folder.path().join("nowhere/a.png")).unwrap_err();
+        assert!(error.to_string().contains("nowhere does not exist"));
+    }
+}
