@@ -34,7 +34,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, globals: &Globals) -> Result<ExitCode> {
+    pub fn run(mut self, globals: &Globals) -> Result<ExitCode> {
+        self.read.set_inputs([&self.a, &self.b])?;
         let read = |path| {
             let (data, notes) = files::read(path, &self.read)?;
             notes.iter().for_each(|note| globals.note(note));

@@ -66,7 +66,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, globals: &Globals) -> Result<ExitCode> {
+    pub fn run(mut self, globals: &Globals) -> Result<ExitCode> {
+        self.read
+            .set_inputs([&self.a, &self.b].into_iter().chain(&self.add))?;
         let output = match &self.out {
             Some(path) => Output::new(path, &self.write)?,
             None => Output::printed(&self.write)?,

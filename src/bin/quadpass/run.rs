@@ -54,7 +54,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, globals: &Globals) -> Result<ExitCode> {
+    pub fn run(mut self, globals: &Globals) -> Result<ExitCode> {
+        let files = self.kernel.inputs.iter().flat_map(|input| &input.path);
+        self.kernel.read.set_inputs(files)?;
         let outputs = self.outputs()?;
         let source = Source::read(&self.source)?;
         if outputs.is_empty() {

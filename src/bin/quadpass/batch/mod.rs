@@ -99,10 +99,12 @@ struct Batch<'a, F> {
 
 impl BatchArgs {
     pub fn run(&self, globals: &Globals, filter: &impl Filter) -> Result<ExitCode> {
+        let mut read = self.read.clone();
+        read.set_inputs(&self.inputs)?;
         let jobs = jobs::plan(self)?;
         let batch = Batch {
             globals,
-            read: &self.read,
+            read: &read,
             filter,
             jobs: &jobs,
             next: AtomicUsize::new(0),

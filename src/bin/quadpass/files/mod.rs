@@ -18,7 +18,7 @@
 //!
 //! | Modules | Job |
 //! | --- | --- |
-//! | `limits`, `input`, `destination` | Checks on sizes; an open file to read, and one to write |
+//! | `usage`, `limits`, `input`, `destination` | Checks on flags and sizes; an open file to read, and one to write |
 //! | `data` | What a file holds |
 //! | `format`, `convert` | What each format can hold, and fitting data to it |
 //! | `images`, `npy`, `text` | A reader and a writer for each format |
@@ -37,12 +37,14 @@ mod read;
 #[cfg(test)]
 mod testing;
 mod text;
+mod usage;
 
 pub use data::{Alpha, Data, Depth, Notes, Origin, Samples};
 pub use destination::{
     ClosedPipe, check as check_destination, resolved, same_file, write as write_destination,
 };
 pub use format::Format;
-pub use output::{Output, UsageError, WriteOptions};
+pub use output::{Output, WriteOptions};
 pub use read::{decoded_size, read, source_name};
 pub use text::ReadOptions;
+pub use usage::UsageError;

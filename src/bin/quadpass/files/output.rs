@@ -2,7 +2,6 @@
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::{error, fmt};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
@@ -11,6 +10,7 @@ use super::data::{Alpha, Data, Depth, Notes, Origin, Samples};
 use super::destination::{ClosedPipe, Draft};
 use super::format::Format;
 use super::images::Picture;
+use super::usage::UsageError;
 use super::{convert, destination, images, npy, text};
 
 const DEFAULT_QUALITY: u8 = 90;
@@ -32,18 +32,6 @@ pub struct WriteOptions {
     #[arg(long, help_heading = HEADING, value_parser = clap::value_parser!(u8).range(1..=100))]
     pub quality: Option<u8>,
 }
-
-/// The command line asks for something that cannot be written. Its exit status is 2.
-#[derive(Debug)]
-pub struct UsageError(pub String);
-
-impl fmt::Display for UsageError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl error::Error for UsageError {}
 
 /// The form in which the GPU should deliver a result, so that the host converts nothing.
 #[derive(Clone, Debug, PartialEq)]

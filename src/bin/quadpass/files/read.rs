@@ -9,7 +9,7 @@ use image::ImageDecoder;
 
 use super::data::{Data, Notes};
 use super::input::Input;
-use super::text::ReadOptions;
+use super::text::{ReadOptions, TableOptions};
 use super::{images, npy, text};
 
 /// How much of a file decides its format.
@@ -21,6 +21,7 @@ const HEAD_BYTES: u64 = 512;
 /// arrays of any number type become `f32`. Errors and notes begin with the file's name.
 pub fn read(source: &Path, options: &ReadOptions) -> Result<(Data, Notes)> {
     let name = source_name(source);
+    let options = &options.of(source);
     let result = if source == Path::new("-") {
         read_stream(io::stdin().lock(), options)
     } else {
@@ -55,7 +56,7 @@ pub fn decoded_size(source: &Path) -> u64 {
     (std::panic::catch_unwind(claimed).ok().flatten()).unwrap_or(file.len().saturating_mul(4))
 }
 
-fn read_path(path: &Path, options: &ReadOptions) -> Result<(Data, Notes)> {
+fn read_path(path: &Path, options: &TableOptions) -> Result<(Data, Notes)> {
     ensure!(!path.is_dir(), "it is a folder, not a file");
     let mut file = File::open(path)?;
     let metadata = file.metadata()?;
@@ -77,7 +78,7 @@ fn read_path(path: &Path, options: &ReadOptions) -> Result<(Data, Notes)> {
 }
 
 /// Reads a source that cannot seek and has no known size, by way of memory.
-pub fn read_stream(mut stream: impl Read, options: &ReadOptions) -> Result<(Data, Notes)> {
+pub fn read_stream(mut stream: impl Read, options: &TableOptions) -> Result<(Data, Notes)> {
     let head = read_head(&mut stream)?;
     let kind = Kind::of(&head)?;
     let mut bytes = head.clone();
@@ -128,7 +129,7 @@ impl Kind {
         )
     }
 
-    fn decode(self, input: Input, options: &ReadOptions) -> Result<(Data, Notes)> {
+    fn decode(self, input: Input, options: &TableOptions) -> Result<(Data, Notes)> {
         let mut notes = Notes::new();
         let data = match self {
             Self::Image(reader) => images::read(reader, input, &mut notes),
@@ -165,7 +166,7 @@ mod tests {
 
     #[test]
     fn an_endless_binary_stream_is_refused_at_once() {
-        let error = read_stream(io::repeat(0), &ReadOptions::default()).unwrap_err();
+        let error = read_stream(io::repeat(0), &TableOptions::default()).unwrap_err();
         assert!(error.to_string().contains("unknown format"));
     }
 

@@ -5,18 +5,18 @@ use std::path::Path;
 use super::data::{Data, Notes};
 use super::output::{Output, WriteOptions};
 use super::read::read_stream;
-use super::text::ReadOptions;
+use super::text::TableOptions;
 
 /// What a file of these bytes holds.
 pub fn decode(bytes: impl AsRef<[u8]>) -> (Data, Notes) {
-    read_stream(bytes.as_ref(), &ReadOptions::default()).unwrap()
+    read_stream(bytes.as_ref(), &TableOptions::default()).unwrap()
 }
 
 /// The message with which a file of these bytes is refused.
 pub fn refusal(bytes: impl AsRef<[u8]>) -> String {
     format!(
         "{:#}",
-        read_stream(bytes.as_ref(), &ReadOptions::default()).unwrap_err()
+        read_stream(bytes.as_ref(), &TableOptions::default()).unwrap_err()
     )
 }
 

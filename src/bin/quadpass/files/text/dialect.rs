@@ -4,14 +4,14 @@ use anyhow::{Result, bail};
 
 use super::cells::{self, Delimiter, shown};
 use super::number::{self, Decimal};
-use super::options::ReadOptions;
+use super::options::TableOptions;
 
 /// How many rows of numbers decide the delimiter.
 const SAMPLE_ROWS: usize = 100;
 
 pub fn delimiter<'a>(
     lines: impl Iterator<Item = (usize, &'a str)> + Clone,
-    options: &ReadOptions,
+    options: &TableOptions,
 ) -> Delimiter {
     let lines = lines
         .map(|(_, line)| line)
@@ -59,6 +59,7 @@ fn is_all_numbers(line: &str) -> bool {
 pub fn decimal<'a>(
     cells: impl Iterator<Item = (usize, usize, &'a str)>,
     delimiter: Delimiter,
+    scope: &str,
 ) -> Result<Decimal> {
     let mut doubtful = None;
     for (row, column, cell) in cells.filter(|(_, _, cell)| cell.contains(['.', ','])) {
@@ -79,7 +80,7 @@ pub fn decimal<'a>(
     };
     bail!(
         "row {row}, column {column}: the mark in {} may be decimal or may group thousands; \
-         give --decimal point or --decimal comma",
+         give --decimal {scope}point or --decimal {scope}comma",
         shown(cell)
     )
 }

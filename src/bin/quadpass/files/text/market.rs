@@ -7,7 +7,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::cells::{self, shown};
 use super::number::{self, Shortest};
-use crate::files::data::Data;
+use super::options::TableOptions;
+use crate::files::data::{Data, Notes};
 use crate::files::limits;
 
 const BANNER: &str = "%MatrixMarket";
@@ -22,6 +23,53 @@ pub fn begins(text: &str) -> bool {
     start
         .get(..BANNER.len())
         .is_some_and(|word| word.eq_ignore_ascii_case(BANNER))
+}
+
+/// Keeps Matrix Market that has lost its banner from passing as a table.
+///
+/// It cannot be read instead: only the banner says whether the matrix is symmetric.
+pub fn check_unmarked(text: &str, options: &TableOptions, notes: &mut Notes) -> Result<()> {
+    if options.delimiter.is_some() {
+        return Ok(());
+    }
+    let lines = cells::lines(text).map(|(_, line)| line.trim());
+    let mut lines = lines.filter(|line| !line.is_empty()).peekable();
+    let has_comments = lines.peek().is_some_and(|line| line.starts_with('%'));
+    let mut lines = lines.filter(|line| !line.starts_with('%'));
+    let whole = |word: &str| word.parse::<u64>().ok();
+    // A fourth word is enough to rule out a line of sizes.
+    let words = lines.next().unwrap_or_default().split_whitespace().take(4);
+    let sizes: Option<Vec<_>> = words.map(whole).collect();
+
+    let fits_its_sizes = match sizes.as_deref() {
+        Some(&[rows, cols, entries]) => {
+            let is_entry = |line: &str| {
+                let mut words = line.split_whitespace();
+                let mut index_up_to = |last| {
+                    words
+                        .next()
+                        .and_then(whole)
+                        .is_some_and(|i| (1..=last).contains(&i))
+                };
+                index_up_to(rows) && index_up_to(cols)
+            };
+            entries > 0 && lines.clone().all(is_entry) && lines.count() as u64 == entries
+        }
+        Some(&[_, _]) => lines.next().is_some_and(number::is_number),
+        _ => return Ok(()),
+    };
+    // Whole numbers in a true table can fit by chance, so that alone is only a doubt.
+    ensure!(
+        !(options.named_mtx || has_comments && fits_its_sizes),
+        "it looks like Matrix Market, but its first line is not the banner that says how to read \
+         it, such as \"%{BANNER} matrix coordinate real general\""
+    );
+    if fits_its_sizes {
+        notes.push(format!(
+            "took it as a table, though it looks like Matrix Market without the %{BANNER} banner"
+        ));
+    }
+    Ok(())
 }
 
 pub fn read(text: &str) -> Result<Data> {

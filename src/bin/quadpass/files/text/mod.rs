@@ -1,10 +1,14 @@
 //! Matrices as text: Matrix Market, and tables as spreadsheets and `savetxt` write them.
 
+mod advice;
 mod cells;
 mod dialect;
+mod doubts;
+mod left_out;
 mod market;
 mod number;
 mod options;
+mod row;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -18,14 +22,14 @@ use super::data::{Data, Notes};
 use super::format::Format;
 use number::Shortest;
 
-pub use options::ReadOptions;
+pub use options::{ReadOptions, TableOptions};
 
 /// Whether a file that begins with `head` may be text.
 pub fn is_text(head: &[u8]) -> bool {
     !encoding_rs::UTF_8.decode(head).0.contains('\0')
 }
 
-pub fn read(bytes: impl Read, options: &ReadOptions, notes: &mut Notes) -> Result<Data> {
+pub fn read(bytes: impl Read, options: &TableOptions, notes: &mut Notes) -> Result<Data> {
     let mut text = String::new();
     DecodeReaderBytesBuilder::new()
         .encoding(Some(encoding_rs::UTF_8))
@@ -33,10 +37,10 @@ pub fn read(bytes: impl Read, options: &ReadOptions, notes: &mut Notes) -> Resul
         .build(bytes)
         .read_to_string(&mut text)?;
     if market::begins(&text) {
-        market::read(&text)
-    } else {
-        table::read(&text, options, notes)
+        return market::read(&text);
     }
+    market::check_unmarked(&text, options, notes)?;
+    table::read(&text, options, notes)
 }
 
 pub fn write(

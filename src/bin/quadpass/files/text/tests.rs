@@ -14,6 +14,7 @@ struct Flags {
 
 fn read_with(flags: &str, text: &str) -> Data {
     let options = Flags::parse_from(["test"].into_iter().chain(flags.split(' '))).options;
+    let options = options.of("table".as_ref());
     read(text.as_bytes(), &options, &mut Notes::new()).unwrap()
 }
 
@@ -128,6 +129,50 @@ fn an_ambiguous_table_names_the_flag_that_settles_it() {
             Data::matrix(values.len() / cols, cols, values.to_vec())
         );
     }
+}
+
+#[test]
+fn no_flag_is_advised_that_would_lose_numbers() {
+    for text in [
+        "0.15E+01 0.57-104\n0.4E+01 0.5E+01",
+        "0.1+101 0.57-104\n0.4E+01 0.5E+01",
+        "1,,3\n4,5,6",
+        ",2,3\n4,5,6",
+        "1,2,\n4,5,6",
+        "NA,2\n3,4",
+        "1.5,oops\n3,4",
+        "l.5,2.5\n3,4",
+        "***** 2\n3 4",
+        "1.2.3,2\n3,4",
+        "12%,2\n14%,4",
+        "$1,$2\n3,4",
+        "1 2\n3 4 5",
+        "1 2 3\n4 5",
+    ] {
+        let message = refusal(text);
+        let advises = message.contains("--header-rows") || message.contains("--label-columns");
+        assert!(!advises, "{text:?}: {message}");
+    }
+    let message = refusal("x,1,2\ny,3,4");
+    assert!(message.contains("--label-columns 1") && !message.contains("--header-rows"));
+    assert!(refusal("2024-01,2024-02\n1,2").contains("--header-rows 1"));
+}
+
+#[test]
+fn columns_with_no_heading_are_never_data_in_silence() {
+    assert!(refusal(",a\n7,1.5\n3,2").contains("--label-columns 1"));
+    assert!(refusal("\"\",\"a\"\n\"7\",1.5").contains("--label-columns 1"));
+    assert!(refusal(",,a,b\n5,1,2,3").contains("--label-columns 2"));
+    assert!(decode("a b\n7 1 2\n9 3 4").1[1].contains("--label-columns 1"));
+    assert_eq!(read_with("--label-columns 0", ",a\n7,1").cols, 2);
+}
+
+#[test]
+fn matrix_market_without_its_banner_is_not_a_plain_table() {
+    assert!(decode("3 3 2\n2 1 1.5\n3 1 2.5").1[0].contains("banner"));
+    assert!(refusal("% made by hand\n3 3 1\n2 1 1.5").contains("banner"));
+    assert!(refusal("% note\n%%MatrixMarket matrix array real general\n1 1\n5").contains("banner"));
+    assert_eq!(decode("3 3 2\n2 1 1.5\n4 1 2.5").1, [""; 0]);
 }
 
 #[test]
