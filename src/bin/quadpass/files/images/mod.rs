@@ -65,10 +65,19 @@ pub fn read(reader: Reader, input: Input, notes: &mut Notes) -> Result<Data> {
         Some(ImageError::IoError(cause)) if cause.kind() == std::io::ErrorKind::UnexpectedEof => {
             anyhow!("the file is cut short")
         }
-        // Its message already includes its causes, which would be printed twice.
-        Some(error) => anyhow!("{error}"),
-        None => error,
+        _ => said_once(&error),
     })
+}
+
+/// A codec's message often includes that of its cause, which would then be printed twice.
+fn said_once(error: &anyhow::Error) -> anyhow::Error {
+    let mut message = error.to_string();
+    for cause in error.chain().skip(1).map(ToString::to_string) {
+        if !message.contains(&cause) {
+            message += &format!(": {cause}");
+        }
+    }
+    anyhow!(message)
 }
 
 pub fn write(writer: &mut Writer, format: Format, picture: &Picture, quality: u8) -> Result<()> {

@@ -1,61 +1,128 @@
-//! Turns a TIFF's palette indices, inks or YCbCr into RGB.
+//! What the bands of a TIFF are, and how palette indices, inks and YCbCr become RGB.
 
-use std::io::{Cursor, Read, Seek};
+use anyhow::{Result, bail, ensure};
+use tiff::tags::Tag;
 
-use anyhow::{Context, Result, ensure};
-use tiff::ColorType;
-use tiff::tags::{PhotometricInterpretation, Tag};
+use super::compression::Compression;
+use super::directory::Directory;
+use super::layout::{Layout, NumberKind};
+use crate::files::data::{Alpha, Depth, Notes, Samples};
 
-use super::decoder::{Decoder, open, tag};
-use crate::files::data::{Data, Depth, Samples};
-use crate::files::limits;
+/// Which inks a separated image has. 1 is CMYK.
+const INK_SET: Tag = Tag::Unknown(332);
 
-/// Returns the image's palette, if it has one, and a decoder that gives the indices as grey.
-///
-/// The crate refuses palettes, so it is given a copy of the file that is marked as grey.
-pub fn take_palette(mut decoder: Decoder, length: u64) -> Result<(Decoder, Option<Vec<u16>>)> {
-    let palette_code = PhotometricInterpretation::RGBPalette.to_u16();
-    if tag(&mut decoder, Tag::PhotometricInterpretation)? != Some(palette_code) {
-        return Ok((decoder, None));
+/// The photometric interpretation: what the first bands are. Any others are extras.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Model {
+    WhiteIsZero,
+    BlackIsZero,
+    Rgb,
+    Palette,
+    Cmyk,
+    YCbCr,
+}
+
+impl Model {
+    pub fn of(directory: &mut Directory, layout: &Layout) -> Result<Self> {
+        let model = match directory.required::<u16>(Tag::PhotometricInterpretation)? {
+            0 => Self::WhiteIsZero,
+            1 => Self::BlackIsZero,
+            2 => Self::Rgb,
+            3 => Self::Palette,
+            5 => Self::Cmyk,
+            6 => Self::YCbCr,
+            8..=10 => bail!("a TIFF in Lab cannot be read; save it as RGB"),
+            code => {
+                bail!("a TIFF of photometric interpretation {code} cannot be read; save it as RGB")
+            }
+        };
+        ensure!(
+            layout.bands >= model.bands(),
+            "it has too few bands for its kind of colour"
+        );
+        let is_unsigned = layout.kind == NumberKind::Unsigned;
+        let is_fraction = is_unsigned && layout.bits <= 16;
+        match model {
+            Self::Palette => ensure!(
+                is_fraction && layout.bands == 1,
+                "a TIFF with this kind of palette cannot be read; save it as RGB"
+            ),
+            Self::Cmyk => ensure!(
+                (is_fraction || layout.kind == NumberKind::Float)
+                    && directory.number(INK_SET)?.unwrap_or(1_u16) == 1,
+                "its inks are not CMYK from 0 to 1; save it as RGB"
+            ),
+            Self::YCbCr => ensure!(
+                matches!(layout.compression, Compression::Jpeg { .. })
+                    && is_unsigned
+                    && layout.bits == 8,
+                "a YCbCr TIFF can be read only if it is compressed as 8-bit JPEG; save it as RGB"
+            ),
+            _ => {}
+        }
+        Ok(model)
     }
-    let palette = decoder.get_tag_u16_vec(Tag::ColorMap)?;
-    let directory = decoder.ifd_pointer().context("it has no directory")?.0;
-    let mut bytes = limits::zeros::<u8>(length)?;
-    decoder.inner().rewind()?;
-    decoder.inner().read_exact(&mut bytes)?;
 
-    let word = if bytes[0] == b'M' {
-        u16::to_be_bytes
-    } else {
-        u16::to_le_bytes
-    };
-    // After their count come the entries: tag, type, count and value.
-    let (first, entry_size, value_at) = if bytes[2..4] == word(43) {
-        (8, 20, 12)
-    } else {
-        (2, 12, 8)
-    };
-    let entries = bytes
-        .get_mut(directory as usize + first..)
-        .unwrap_or_default();
-    let entry = entries
-        .chunks_exact_mut(entry_size)
-        .find(|entry| entry[..2] == word(Tag::PhotometricInterpretation.to_u16()))
-        .context("its directory is damaged")?;
-    let grey_code = PhotometricInterpretation::BlackIsZero.to_u16();
-    entry[value_at..value_at + 2].copy_from_slice(&word(grey_code));
+    fn bands(self) -> usize {
+        match self {
+            Self::WhiteIsZero | Self::BlackIsZero | Self::Palette => 1,
+            Self::Rgb | Self::YCbCr => 3,
+            Self::Cmyk => 4,
+        }
+    }
 
-    let mut decoder = open(Box::new(Cursor::new(bytes)))?;
-    ensure!(
-        matches!(decoder.colortype()?, ColorType::Gray(bits @ 1..=16) if palette.len() == 3 << bits),
-        "a TIFF with this kind of palette cannot be read; save it as RGB"
-    );
-    Ok((decoder, Some(palette)))
+    /// How many bands to read, and the kind of alpha that the last of them is.
+    pub fn channels(
+        self,
+        directory: &mut Directory,
+        bands: usize,
+        notes: &mut Notes,
+    ) -> Result<(usize, Option<Alpha>)> {
+        // The tag describes the last bands.
+        let extras = directory.numbers::<u16>(Tag::ExtraSamples)?;
+        let alpha_in = |band: usize| match (band + extras.len())
+            .checked_sub(bands)
+            .map(|at| extras.get(at))
+        {
+            Some(Some(1)) => Some(Alpha::Premultiplied),
+            Some(Some(2)) => Some(Alpha::Straight),
+            // Old writers give RGBA no such tag.
+            None if self == Self::Rgb && band == 3 => Some(Alpha::Straight),
+            _ => None,
+        };
+        let has_alpha = (self.bands()..bands).any(|band| alpha_in(band).is_some());
+        let channels = match self {
+            Self::Cmyk if has_alpha => {
+                bail!("a TIFF in CMYK with alpha cannot be read; save it as RGB")
+            }
+            Self::Cmyk | Self::YCbCr => self.bands(),
+            _ if bands <= 4 => bands,
+            Self::Rgb => 3 + usize::from(alpha_in(3).is_some()),
+            _ => bail!("it has {bands} channels, but an image may have 4"),
+        };
+        if channels < bands {
+            notes.push(format!(
+                "channels beyond colour and alpha were left out: {} of {bands}",
+                bands - channels
+            ));
+        }
+        let alpha = alpha_in(channels - 1)
+            .filter(|_| channels.is_multiple_of(2) && channels > self.bands());
+        if alpha.is_none() && (self.bands()..channels).any(|band| alpha_in(band).is_some()) {
+            notes.push(
+                "its alpha is not the last of 2 or 4 channels, so it was read like any other"
+                    .into(),
+            );
+        }
+        Ok((channels, alpha))
+    }
 }
 
 /// Looks up `indices`, which span 0 to 1, in a palette of all reds, all greens, all blues.
-pub fn look_up(indices: &Data, palette: &[u16]) -> Result<Data> {
-    let (pixels, colors) = (indices.rows * indices.cols, palette.len() / 3);
+///
+/// Returns the depth of the palette too. The colours are floats if the indices are, to keep NaN.
+pub fn look_up(indices: &Samples, palette: &[u16]) -> Result<(Samples, Depth)> {
+    let colors = palette.len() / 3;
     // Writers widen an 8-bit colour by repeating its byte, or by adding a zero byte.
     let widened = |factor| palette.iter().all(|value| value % factor == 0);
     let (depth, white) = match (widened(257), widened(256)) {
@@ -63,32 +130,39 @@ pub fn look_up(indices: &Data, palette: &[u16]) -> Result<Data> {
         (_, true) => (Depth::U8, 65280.0),
         _ => (Depth::U16, 65535.0),
     };
-    let mut rgb = Samples::zeros(depth, 3 * pixels as u64)?;
-    for pixel in 0..pixels {
-        let index = (indices.samples.value(pixel) * (colors - 1) as f32).round() as usize;
+    let held = if indices.depth() == Depth::F32 {
+        Depth::F32
+    } else {
+        depth
+    };
+    let mut rgb = Samples::zeros(held, 3 * indices.len() as u64)?;
+    for pixel in 0..indices.len() {
+        let index = (indices.value(pixel) * (colors - 1) as f32).round();
         for (channel, levels) in palette.chunks_exact(colors).enumerate() {
-            let level = levels
-                .get(index)
-                .context("a pixel is outside its palette")?;
-            rgb.set(3 * pixel + channel, f32::from(*level) / white);
+            let level = if index.is_nan() {
+                index
+            } else {
+                levels[index as usize].into()
+            };
+            rgb.set(3 * pixel + channel, level / white);
         }
     }
-    Ok(Data::image(indices.rows, indices.cols, 3, rgb))
+    Ok((rgb, depth))
 }
 
-pub fn cmyk_to_rgb(inks: &Data) -> Result<Data> {
-    let pixels = inks.rows * inks.cols;
-    let mut rgb = Samples::zeros(inks.samples.depth(), 3 * pixels as u64)?;
+pub fn cmyk_to_rgb(inks: &Samples) -> Result<Samples> {
+    let pixels = inks.len() / 4;
+    let mut rgb = Samples::zeros(inks.depth(), 3 * pixels as u64)?;
     for pixel in 0..pixels {
-        let light = |ink| 1.0 - inks.samples.value(4 * pixel + ink);
+        let light = |ink| 1.0 - inks.value(4 * pixel + ink);
         (0..3).for_each(|channel| rgb.set(3 * pixel + channel, light(channel) * light(3)));
     }
-    Ok(Data::image(inks.rows, inks.cols, 3, rgb))
+    Ok(rgb)
 }
 
 /// JPEG's full-range Rec. 601.
-pub fn ycbcr_to_rgb(samples: &mut Samples) {
-    for pixel in samples.bytes_mut().as_chunks_mut::<3>().0 {
+pub fn ycbcr_to_rgb(samples: &mut [u8]) {
+    for pixel in samples.as_chunks_mut::<3>().0 {
         let [y, cb, cr] = pixel.map(f32::from);
         let (cb, cr) = (cb - 128.0, cr - 128.0);
         let rgb = [
