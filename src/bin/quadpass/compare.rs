@@ -1,12 +1,13 @@
 //! `quadpass compare`: the largest difference between two files. It needs no GL.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use crate::files::{self, Data, Origin, ReadOptions};
+use crate::files::{Ahead, Data, Origin, ReadOptions, Source};
 use crate::globals::Globals;
 use crate::number::{self, brief};
 
@@ -14,6 +15,7 @@ use crate::number::{self, brief};
 #[derive(clap::Args)]
 #[command(after_help = "\
 An integer image runs from 0 to 1, so one 8-bit level is just under 0.004. NaN equals NaN.
+Of files that hold several images or arrays, all are compared.
 
 Examples:
   quadpass compare result.npy expected.npy --tol 1e-5
@@ -36,47 +38,117 @@ pub struct Args {
 impl Args {
     pub fn run(mut self, globals: &Globals) -> Result<ExitCode> {
         self.read.set_inputs([&self.a, &self.b])?;
-        let read = |path| {
-            let (data, notes) = files::read(path, &self.read)?;
-            notes.iter().for_each(|note| globals.note(note));
-            anyhow::Ok(data)
+        let mut first = Source::open(&self.a, &self.read)?;
+        let mut second = Source::open(&self.b, &self.read)?;
+        let mut tally = Tally::default();
+        // Each page of a file tends to have the same notes.
+        let mut said = HashSet::new();
+        let mut say = |note: String| {
+            if said.insert(note.clone()) {
+                globals.note(note);
+            }
         };
-        let (a, b) = (read(&self.a)?, read(&self.b)?);
-        let [first, second] = [&self.a, &self.b].map(|path| files::source_name(path));
-        ensure!(
-            shape(&a, &b) == shape(&b, &a),
-            "the sizes differ: {first} has {}, but {second} has {}",
-            a.size(),
-            b.size()
-        );
-        if a.alpha().zip(b.alpha()).is_some_and(|(a, b)| a != b) {
-            globals.note("only one of the images is premultiplied; they are compared as stored");
-        }
 
-        let pair = |index| [&a, &b].map(|data| data.samples.value(index));
-        let (count, mut past, mut largest, mut at) = (a.samples.len(), 0_usize, 0.0, 0);
-        for index in 0..count {
-            let difference = difference(pair(index));
-            past += usize::from(difference > self.tol);
-            if difference > largest {
-                (largest, at) = (difference, index);
+        for image in 0.. {
+            let (a, notes) = first.read_next()?;
+            notes.into_iter().for_each(&mut say);
+            let (b, notes) = second.read_next()?;
+            notes.into_iter().for_each(&mut say);
+            let is_one_of_several = image > 0 || first.ahead() == Ahead::Another;
+            let which = if is_one_of_several {
+                format!("image {image}, ")
+            } else {
+                String::new()
+            };
+            ensure!(
+                shape(&a, &b) == shape(&b, &a),
+                "{which}the sizes differ: {} has {}, but {} has {}",
+                first.name(),
+                a.size(),
+                second.name(),
+                b.size()
+            );
+            if a.alpha().zip(b.alpha()).is_some_and(|(a, b)| a != b) {
+                say("only one of the images is premultiplied; they are compared as stored".into());
+            }
+            tally.add(&a, &b, self.tol, &which);
+            if first.ahead() != Ahead::Another || second.ahead() != Ahead::Another {
+                break;
             }
         }
 
-        let mut report = format!("largest difference {}", brief(largest));
-        if largest > 0.0 {
+        // The status is the answer, so a reader that has gone away must not change it.
+        match writeln!(std::io::stdout(), "{}", tally.report(self.tol)) {
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+                return Err(error.into());
+            }
+            _ => {}
+        }
+        check_nothing_is_left(&mut first, &mut second)?;
+        Ok(ExitCode::from(u8::from(tally.past > 0)))
+    }
+}
+
+/// Files are not equal just because the images that could be paired are.
+fn check_nothing_is_left(first: &mut Source, second: &mut Source) -> Result<()> {
+    let (longer, shorter) = match (first.ahead(), second.ahead()) {
+        (Ahead::Nothing, Ahead::Nothing) => return Ok(()),
+        (_, Ahead::Nothing) => (first.name(), second.name()),
+        (Ahead::Nothing, _) => (second.name(), first.name()),
+        _ => {
+            ensure!(
+                first.has_same_bytes(second)?,
+                "the files differ, and only the first of their frames can be compared"
+            );
+            return Ok(());
+        }
+    };
+    bail!("the files differ: {longer} holds more images or arrays than {shorter}")
+}
+
+/// The differences found so far.
+#[derive(Default)]
+struct Tally {
+    count: usize,
+    /// How many are larger than the tolerance.
+    past: usize,
+    largest: f64,
+    /// The place and the two values of the largest.
+    worst: String,
+}
+
+impl Tally {
+    /// `which` names the pair among others in its files.
+    fn add(&mut self, a: &Data, b: &Data, tolerance: f64, which: &str) {
+        let pair = |index| [a, b].map(|data| data.samples.value(index));
+        let mut worst_at = None;
+        for index in 0..a.samples.len() {
+            let difference = difference(pair(index));
+            self.past += usize::from(difference > tolerance);
+            if difference > self.largest {
+                self.largest = difference;
+                worst_at = Some(index);
+            }
+        }
+        self.count += a.samples.len();
+        if let Some(at) = worst_at {
             let [here, there] = pair(at);
+            self.worst = format!("{which}{}: {here:?} against {there:?}", place(a, at));
+        }
+    }
+
+    fn report(&self, tolerance: f64) -> String {
+        let Self {
+            count, past, worst, ..
+        } = self;
+        let mut report = format!("largest difference {}", brief(self.largest));
+        if self.largest > 0.0 {
             report += &format!(
-                " at {}: {here:?} against {there:?}\n{past} of {count} values differ by more than {}",
-                place(&a, at),
-                brief(self.tol)
+                " at {worst}\n{past} of {count} values differ by more than {}",
+                brief(tolerance)
             );
         }
-        // The status is the answer, so a reader that has gone away must not change it.
-        match writeln!(std::io::stdout(), "{report}") {
-            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(ExitCode::from(u8::from(past > 0))),
-        }
+        report
     }
 }
 

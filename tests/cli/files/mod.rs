@@ -3,6 +3,7 @@
 //! The inputs in `cases/` were made for these tests, most of them after reports against other tools.
 
 mod outputs;
+mod streams;
 mod tables;
 
 use std::fs;

@@ -45,6 +45,6 @@ pub use destination::{
 };
 pub use format::Format;
 pub use output::{Output, WriteOptions};
-pub use read::{decoded_size, read, source_name};
+pub use read::{Ahead, Source, decoded_size, read, source_name};
 pub use text::ReadOptions;
 pub use usage::UsageError;

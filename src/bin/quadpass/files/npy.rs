@@ -15,8 +15,8 @@ pub const MAGIC: &[u8] = b"\x93NUMPY";
 const MAX_HEADER_BYTES: u64 = 10_000;
 const VALUES_PER_READ: usize = 1 << 14;
 
-pub fn read(mut input: Input) -> Result<Data> {
-    let (header, start) = read_header(&mut input)?;
+pub fn read(input: &mut Input) -> Result<Data> {
+    let (header, start) = read_header(input)?;
     let Header {
         number,
         big_endian,
@@ -41,7 +41,7 @@ pub fn read(mut input: Input) -> Result<Data> {
     let mut wide = vec![0.0; VALUES_PER_READ];
     for first in (0..values.len()).step_by(VALUES_PER_READ) {
         let bytes = &mut buffer[..VALUES_PER_READ.min(values.len() - first) * number.size];
-        input.reader.read_exact(bytes)?;
+        input.read_exact(bytes)?;
         if big_endian {
             bytes
                 .chunks_exact_mut(number.size)
@@ -124,7 +124,7 @@ fn read_header(input: &mut Input) -> Result<(Header, u64)> {
         "its header is past the limit of {MAX_HEADER_BYTES} bytes"
     );
     let mut bytes = vec![0; (offset + size) as usize];
-    input.reader.read_exact(&mut bytes)?;
+    input.read_exact(&mut bytes)?;
     Ok((
         parse_header(&String::from_utf8_lossy(&bytes[offset as usize..]))?,
         offset + size,

@@ -1,37 +1,155 @@
 //! Opens a source and hands it to the reader that its first bytes call for.
 
+use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, BufReader, Cursor, Read, Seek};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use image::ImageDecoder;
 
 use super::data::{Data, Notes};
-use super::input::Input;
+use super::input::{HEAD_BYTES, Input, Rest};
 use super::text::{ReadOptions, TableOptions};
 use super::{images, npy, text};
-
-/// How much of a file decides its format.
-const HEAD_BYTES: u64 = 512;
 
 /// Reads the image or array at `source`, or from standard input if that is `-`.
 ///
 /// The content decides the format. Images come upright, and keep integer samples;
 /// arrays of any number type become `f32`. Errors and notes begin with the file's name.
 pub fn read(source: &Path, options: &ReadOptions) -> Result<(Data, Notes)> {
-    let name = source_name(source);
-    let options = &options.of(source);
-    let result = if source == Path::new("-") {
-        read_stream(io::stdin().lock(), options)
-    } else {
-        read_path(source, options)
-    };
-    let (data, notes) = result.with_context(|| format!("cannot read {name}"))?;
-    Ok((
-        data,
-        notes.iter().map(|note| format!("{name}: {note}")).collect(),
-    ))
+    let mut source = Source::open(source, options)?;
+    let (data, notes) = source.read_first()?;
+    Ok((data, source.named(notes)))
+}
+
+/// A file or a stream, which may hold several images or arrays.
+pub struct Source {
+    name: String,
+    input: Input,
+    options: TableOptions,
+    ahead: Ahead,
+    /// The pages read so far, so that a chain of them which loops is not followed for ever.
+    pages: HashSet<u64>,
+}
+
+/// What a [`Source`] has not yet given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ahead {
+    Nothing,
+    /// An image or an array that can be read.
+    Another,
+    /// Frames that cannot.
+    Frames,
+}
+
+impl Source {
+    pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
+        let name = source_name(path);
+        let input = if path == Path::new("-") {
+            open_stream(io::stdin().lock())
+        } else {
+            open_path(path)
+        };
+        let input = input.with_context(|| format!("cannot read {name}"))?;
+        Ok(Self::new(name, input, options.of(path)))
+    }
+
+    fn new(name: String, input: Input, options: TableOptions) -> Self {
+        Self {
+            name,
+            input,
+            options,
+            ahead: Ahead::Another,
+            pages: HashSet::new(),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn ahead(&self) -> Ahead {
+        self.ahead
+    }
+
+    /// Reads the next image or array, if [`Source::ahead`] says that there is one.
+    pub fn read_next(&mut self) -> Result<(Data, Notes)> {
+        let (data, notes) = self.decode()?;
+        Ok((data, self.named(notes)))
+    }
+
+    /// Whether two sources are the same, byte for byte, from the images that were read last.
+    pub fn has_same_bytes(&mut self, other: &mut Self) -> Result<bool> {
+        let (a, b) = (&mut self.input, &mut other.input);
+        a.rewind()?;
+        b.rewind()?;
+        loop {
+            let (here, there) = (a.fill_buf()?, b.fill_buf()?);
+            let count = here.len().min(there.len());
+            if count == 0 || here[..count] != there[..count] {
+                return Ok(here.is_empty() && there.is_empty());
+            }
+            a.consume(count);
+            b.consume(count);
+        }
+    }
+
+    fn read_first(&mut self) -> Result<(Data, Notes)> {
+        let (data, mut notes) = self.decode()?;
+        if self.ahead != Ahead::Nothing {
+            notes.push("only the first of its images or arrays was read".into());
+        }
+        Ok((data, notes))
+    }
+
+    fn named(&self, notes: Notes) -> Notes {
+        notes
+            .iter()
+            .map(|note| format!("{}: {note}", self.name))
+            .collect()
+    }
+
+    fn decode(&mut self) -> Result<(Data, Notes)> {
+        let mut notes = Notes::new();
+        let mut steps = || {
+            let kind = Kind::of(&self.input.head)?;
+            self.input.rewind()?;
+            let (data, rest) = kind.decode(&mut self.input, &self.options, &mut notes)?;
+            self.ahead = self.move_to(rest, &mut notes)?;
+            anyhow::Ok(data)
+        };
+        let data = steps().with_context(|| format!("cannot read {}", self.name))?;
+        Ok((data, notes))
+    }
+
+    /// Gets the input ready for what follows the image that has just been read.
+    fn move_to(&mut self, rest: Rest, notes: &mut Notes) -> Result<Ahead> {
+        match rest {
+            Rest::Frames => Ok(Ahead::Frames),
+            Rest::Page(page) if self.pages.insert(page) => {
+                self.input.page = Some(page);
+                Ok(Ahead::Another)
+            }
+            Rest::After(end) if end < self.input.length => {
+                let trailing = self.input.length - end;
+                // Programs that write a stream of images may end each with a line break.
+                self.input.seek(SeekFrom::Start(end))?;
+                let next = self.input.skip_white_space()?;
+                self.input.cut_before(next.min(self.input.length))?;
+                self.pages.clear();
+                if let Ok(Kind::Image(_) | Kind::Npy) = Kind::of(&self.input.head) {
+                    return Ok(Ahead::Another);
+                }
+                notes.push(match trailing {
+                    1 => "1 trailing byte after its end was left out".into(),
+                    _ => format!("{trailing} trailing bytes after its end were left out"),
+                });
+                Ok(Ahead::Nothing)
+            }
+            _ => Ok(Ahead::Nothing),
+        }
+    }
 }
 
 /// What messages call `source`.
@@ -56,48 +174,32 @@ pub fn decoded_size(source: &Path) -> u64 {
     (std::panic::catch_unwind(claimed).ok().flatten()).unwrap_or(file.len().saturating_mul(4))
 }
 
-fn read_path(path: &Path, options: &TableOptions) -> Result<(Data, Notes)> {
+fn open_path(path: &Path) -> Result<Input> {
     ensure!(!path.is_dir(), "it is a folder, not a file");
-    let mut file = File::open(path)?;
+    let file = File::open(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
-        return read_stream(file, options);
+        return open_stream(file);
     }
-    let head = read_head(&mut file)?;
-    let kind = Kind::of(&head)?;
-    file.rewind()?;
-    let reader = Box::new(BufReader::with_capacity(1 << 16, file));
-    kind.decode(
-        Input {
-            reader,
-            length: metadata.len(),
-            head,
-        },
-        options,
-    )
+    let reader = BufReader::with_capacity(1 << 16, file);
+    Ok(Input::new(Box::new(reader), metadata.len())?)
 }
 
-/// Reads a source that cannot seek and has no known size, by way of memory.
-pub fn read_stream(mut stream: impl Read, options: &TableOptions) -> Result<(Data, Notes)> {
-    let head = read_head(&mut stream)?;
-    let kind = Kind::of(&head)?;
-    let mut bytes = head.clone();
+/// Opens a source that cannot seek and has no known size, by way of memory.
+fn open_stream(mut stream: impl Read) -> Result<Input> {
+    let mut bytes = Vec::new();
+    stream.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes)?;
+    // A stream of no known format may never end.
+    Kind::of(&bytes)?;
     stream.read_to_end(&mut bytes)?;
     let length = bytes.len() as u64;
-    kind.decode(
-        Input {
-            reader: Box::new(Cursor::new(bytes)),
-            length,
-            head,
-        },
-        options,
-    )
+    Ok(Input::new(Box::new(Cursor::new(bytes)), length)?)
 }
 
-fn read_head(stream: &mut impl Read) -> io::Result<Vec<u8>> {
-    let mut head = Vec::new();
-    stream.take(HEAD_BYTES).read_to_end(&mut head)?;
-    Ok(head)
+/// As [`read`], from memory, with notes that name no file.
+#[cfg(test)]
+pub fn read_stream(stream: impl Read, options: &TableOptions) -> Result<(Data, Notes)> {
+    Source::new("it".into(), open_stream(stream)?, options.clone()).read_first()
 }
 
 enum Kind {
@@ -129,14 +231,17 @@ impl Kind {
         )
     }
 
-    fn decode(self, input: Input, options: &TableOptions) -> Result<(Data, Notes)> {
-        let mut notes = Notes::new();
-        let data = match self {
-            Self::Image(reader) => images::read(reader, input, &mut notes),
-            Self::Npy => npy::read(input),
-            Self::Text => text::read(input.reader, options, &mut notes),
-        }?;
-        Ok((data, notes))
+    fn decode(
+        self,
+        input: &mut Input,
+        options: &TableOptions,
+        notes: &mut Notes,
+    ) -> Result<(Data, Rest)> {
+        match self {
+            Self::Image(reader) => images::read(reader, input, notes),
+            Self::Npy => Ok((npy::read(input)?, Rest::After(input.furthest))),
+            Self::Text => Ok((text::read(input, options, notes)?, Rest::Nothing)),
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use super::decoding;
 use super::picture::Picture;
 use crate::files::data::{Data, Notes, Samples};
 use crate::files::destination::Writer;
-use crate::files::input::Input;
+use crate::files::input::{Input, Rest};
 use crate::files::limits;
 
 /// "BM" alone could begin a heading, so the size of the second header is checked too.
@@ -16,16 +16,18 @@ pub fn begins(head: &[u8]) -> bool {
     head.starts_with(b"BM") && matches!(head.get(14..18), Some([12..=124, 0, 0, 0]))
 }
 
-pub fn read(input: Input, _: &mut Notes) -> Result<Data> {
-    let decoder = BmpDecoder::new(input.reader)?;
+pub fn read(input: &mut Input, _: &mut Notes) -> Result<(Data, Rest)> {
     let bits_per_pixel = match input.head[14..] {
         [12, _, _, _, _, _, _, _, _, _, bits, ..] => bits,
         // Run-length coding can skip any number of pixels.
         _ if matches!(input.head.get(30), Some(1 | 2)) => 0,
         _ => input.head.get(28).copied().unwrap_or(0),
     };
+    let stated_size = u32::from_le_bytes(input.head[2..6].try_into()?);
+    let length = input.length;
+    let decoder = BmpDecoder::new(&mut *input)?;
     let bits = decoding::pixels(decoder.dimensions())? * u64::from(bits_per_pixel);
-    limits::check_claim(bits / 8, input.length)?;
+    limits::check_claim(bits / 8, length)?;
 
     let is_grey = |&[r, g, b]: &[u8; 3]| r == g && g == b;
     let grey = decoder
@@ -41,7 +43,9 @@ pub fn read(input: Input, _: &mut Notes) -> Result<Data> {
         values.shrink_to_fit();
         data.channels = 1;
     }
-    Ok(data)
+    // Writers may pad the file, or leave its size as 0.
+    let end = input.furthest.max(stated_size.into());
+    Ok((data, Rest::After(end)))
 }
 
 pub fn write(writer: &mut Writer, picture: &Picture) -> Result<()> {

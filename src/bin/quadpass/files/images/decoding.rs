@@ -8,7 +8,6 @@ use crate::files::data::{Alpha, Data, Depth, Origin, Samples};
 use crate::files::limits;
 
 pub const CMYK_NOTE: &str = "CMYK was converted to RGB without colour management";
-pub const FRAMES_NOTE: &str = "only the first of its images was read";
 
 /// The number of pixels in an image of this size, if there may be one.
 pub fn pixels((width, height): (u32, u32)) -> Result<u64> {

@@ -3,25 +3,33 @@
 
 use anyhow::{Context, Result, bail};
 use exr::block::{UncompressedBlock, reader::ChunksReader, writer::ChunksWriter};
-use exr::meta::{BlockDescription, header::Header};
+use exr::meta::{BlockDescription, attribute::LevelMode, header::Header};
 use exr::prelude::{ChannelDescription, Compression, LineOrder, SampleType, f16};
 
-use super::decoding::{self, FRAMES_NOTE};
+use super::decoding;
 use super::picture::Picture;
 use crate::files::data::{Alpha, Data, Notes, Samples};
 use crate::files::destination::Writer;
-use crate::files::input::Input;
+use crate::files::input::{Input, Rest};
 use crate::files::limits;
 
 /// The channels of an image with one, two, three and four of them.
 const NAMES: [&[&str]; 4] = [&["Y"], &["Y", "A"], &["R", "G", "B"], &["R", "G", "B", "A"]];
 
-pub fn read(input: Input, notes: &mut Notes) -> Result<Data> {
+pub fn read(input: &mut Input, notes: &mut Notes) -> Result<(Data, Rest)> {
+    let part = input.page.unwrap_or(0) as usize;
+    let length = input.length;
     let reader =
-        exr::block::read(input.reader, false).context("its OpenEXR header cannot be used")?;
-    let header = reader.headers().first().context("it has no image")?.clone();
-    if reader.headers().len() > 1 {
-        notes.push(FRAMES_NOTE.into());
+        exr::block::read(&mut *input, false).context("its OpenEXR header cannot be used")?;
+    let header = reader
+        .headers()
+        .get(part)
+        .context("it has no image")?
+        .clone();
+    let parts = reader.headers().len();
+    let has_levels = matches!(header.blocks, BlockDescription::Tiles(tiles) if tiles.level_mode != LevelMode::Singular);
+    if has_levels {
+        notes.push("its smaller mipmap levels were left out".into());
     }
     if header.data_window() != header.shared_attributes.display_window {
         notes.push("its data window was read, which is not its display window".into());
@@ -35,7 +43,7 @@ pub fn read(input: Input, notes: &mut Notes) -> Result<Data> {
         .iter()
         .map(|header| header.chunk_count as u64)
         .sum();
-    limits::check_claim(16 * blocks, input.length)?;
+    limits::check_claim(16 * blocks, length)?;
     let mut values = limits::zeros::<f32>(pixels * channels as u64)?;
     limits::check_room((header.max_block_byte_size() as u64).saturating_mul(4))?;
 
@@ -59,7 +67,7 @@ pub fn read(input: Input, notes: &mut Notes) -> Result<Data> {
     };
     reader
         .filter_chunks(false, |_, tile, block| {
-            block.layer == 0 && tile.is_largest_resolution_level()
+            block.layer == part && tile.is_largest_resolution_level()
         })
         .and_then(|chunks| chunks.decompress_sequential(false, store))
         .context("its OpenEXR pixels cannot be decoded")?;
@@ -71,7 +79,15 @@ pub fn read(input: Input, notes: &mut Notes) -> Result<Data> {
         &mut data,
         channels.is_multiple_of(2).then_some(Alpha::Premultiplied),
     );
-    Ok(data)
+    let rest = if part + 1 < parts {
+        Rest::Page(part as u64 + 1)
+    } else if has_levels {
+        // The levels were not read, so the file's end is not known.
+        Rest::Nothing
+    } else {
+        Rest::After(input.furthest)
+    };
+    Ok((data, rest))
 }
 
 fn fill<'a, T>(

@@ -1,6 +1,8 @@
 //! JPEG. It is read through `zune-jpeg` itself: `image` runs that decoder in its lenient
 //! mode, which fills the missing part of a damaged file with grey and reports success.
 
+use std::io::Read;
+
 use anyhow::{Context, Result};
 use image::{ImageEncoder, codecs::jpeg::JpegEncoder, metadata::Orientation};
 use zune_jpeg::JpegDecoder;
@@ -10,15 +12,15 @@ use super::decoding::{self, CMYK_NOTE};
 use super::picture::Picture;
 use crate::files::data::{Data, Notes, Samples};
 use crate::files::destination::Writer;
-use crate::files::input::Input;
+use crate::files::input::{Input, Rest};
 use crate::files::limits;
 
 /// Every block of 8 by 8 pixels takes at least one bit.
 const MAX_PIXELS_PER_BYTE: u64 = 8 * 8 * 8;
 
-pub fn read(mut input: Input, notes: &mut Notes) -> Result<Data> {
+pub fn read(input: &mut Input, notes: &mut Notes) -> Result<(Data, Rest)> {
     let mut bytes = limits::zeros(input.length)?;
-    input.reader.read_exact(&mut bytes)?;
+    input.read_exact(&mut bytes)?;
     // Stray bytes between the headers are common and harmless, so only the scans are strict.
     let options = DecoderOptions::default()
         .set_strict_mode(false)
@@ -58,11 +60,34 @@ pub fn read(mut input: Input, notes: &mut Notes) -> Result<Data> {
         channels,
         Samples::U8(values),
     );
-    decoding::finish(
+    let data = decoding::finish(
         data,
         icc_profile,
         orientation.unwrap_or(Orientation::NoTransforms),
-    )
+    )?;
+
+    // A camera's previews and depth maps follow the picture, but are not frames of a stream.
+    if info.multi_picture_information.is_some() {
+        notes.push("the previews or other pictures attached to it were left out".into());
+        return Ok((data, Rest::Nothing));
+    }
+    Ok((data, Rest::After(walk_segments(&bytes) as u64)))
+}
+
+/// Returns where the image ends. A marker is 0xff and a code, and most begin a segment.
+fn walk_segments(bytes: &[u8]) -> usize {
+    let mut at = 0;
+    loop {
+        at += match bytes.get(at..).unwrap_or_default() {
+            [] => return at,
+            [0xff, 0xd9, ..] => return at + 2,
+            // These codes have no segment: an escaped 0xff, a restart, the start, and padding.
+            [0xff, 0 | 1 | 0xd0..=0xd8 | 0xff, ..] => 1,
+            // A segment is skipped whole, as it may hold a thumbnail with markers of its own.
+            [0xff, _, high, low, ..] => 2 + usize::from(u16::from_be_bytes([*high, *low])),
+            _ => 1,
+        };
+    }
 }
 
 pub fn write(writer: &mut Writer, picture: &Picture, quality: u8) -> Result<()> {

@@ -22,18 +22,17 @@ use image::ImageError;
 use super::data::{Data, Notes};
 use super::destination::Writer;
 use super::format::Format;
-use super::input::Input;
+use super::input::{Input, Rest};
 
 pub use picture::Picture;
 
-pub type Reader = fn(Input, &mut Notes) -> Result<Data>;
+pub type Reader = fn(&mut Input, &mut Notes) -> Result<(Data, Rest)>;
 
 /// The reader for a file that begins with `head`, if that is an image.
 pub fn reader_for(head: &[u8]) -> Option<Reader> {
     Some(match head {
         [0x89, b'P', b'N', b'G', ..] => png::read,
         [0xff, 0xd8, 0xff, ..] => jpeg::read,
-        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => tiff::read,
         [0x76, 0x2f, 0x31, 0x01, ..] => exr::read,
         [
             b'R',
@@ -50,6 +49,7 @@ pub fn reader_for(head: &[u8]) -> Option<Reader> {
             b'P',
             ..,
         ] => webp::read,
+        _ if tiff::begins(head) => tiff::read,
         _ if bmp::begins(head) => bmp::read,
         _ if pnm::begins(head) => pnm::read,
         _ => return None,
@@ -57,7 +57,7 @@ pub fn reader_for(head: &[u8]) -> Option<Reader> {
 }
 
 /// Runs `reader`. A codec that panics on a damaged file must not end a whole batch.
-pub fn read(reader: Reader, input: Input, notes: &mut Notes) -> Result<Data> {
+pub fn read(reader: Reader, input: &mut Input, notes: &mut Notes) -> Result<(Data, Rest)> {
     let result = catch_unwind(AssertUnwindSafe(|| reader(input, notes)))
         .map_err(|_| anyhow!("the image is damaged in a way that stops its decoder"))?;
     result.map_err(|error| match error.downcast_ref() {

@@ -1,16 +1,17 @@
 //! PNG. Palettes, depths below 8 bits and transparent colours are expanded on reading.
 
 use std::borrow::Cow;
+use std::io::{Read, Seek, SeekFrom};
 
 use anyhow::Result;
 use image::{ImageDecoder, codecs::png::PngDecoder};
 use png::{BitDepth, ColorType, Compression};
 
-use super::decoding::{self, FRAMES_NOTE};
+use super::decoding;
 use super::picture::Picture;
 use crate::files::data::{Data, Depth, Notes};
 use crate::files::destination::Writer;
-use crate::files::input::Input;
+use crate::files::input::{Input, Rest};
 use crate::files::limits;
 
 /// Deflate cannot shrink anything by more than this.
@@ -18,18 +19,44 @@ pub const MAX_DEFLATE_RATIO: u64 = 1032;
 /// The most that the decoder may take for one row, or for metadata.
 const MAX_DECODER_BYTES: u64 = 1 << 29;
 const BIT_DEPTH_OFFSET: usize = 24;
+const SIGNATURE_BYTES: u64 = 8;
+/// A chunk has its size and its name before its content, and a checksum after.
+const CHUNK_FRAME_BYTES: u64 = 12;
 
-pub fn read(input: Input, notes: &mut Notes) -> Result<Data> {
+pub fn read(input: &mut Input, _: &mut Notes) -> Result<(Data, Rest)> {
+    let end = walk_chunks(input)?;
+    input.rewind()?;
+    let bit_depth = input.head.get(BIT_DEPTH_OFFSET).copied().unwrap_or(0);
+    let length = input.length;
     let mut allowance = image::Limits::no_limits();
     allowance.max_alloc = Some(MAX_DECODER_BYTES);
-    let decoder = PngDecoder::with_limits(input.reader, allowance)?;
-    let bits = decoding::pixels(decoder.dimensions())? * u64::from(input.head[BIT_DEPTH_OFFSET]);
-    limits::check_claim(bits / 8 / MAX_DEFLATE_RATIO, input.length)?;
-    if decoder.is_apng()? {
-        notes.push(FRAMES_NOTE.into());
-    }
+    let decoder = PngDecoder::with_limits(input, allowance)?;
+    let bits = decoding::pixels(decoder.dimensions())? * u64::from(bit_depth);
+    limits::check_claim(bits / 8 / MAX_DEFLATE_RATIO, length)?;
+    let rest = if decoder.is_apng()? {
+        Rest::Frames
+    } else {
+        Rest::After(end)
+    };
     let row_bytes = decoder.total_bytes() / u64::from(decoder.dimensions().1);
-    decoding::decode(decoder, 8 * row_bytes)
+    Ok((decoding::decode(decoder, 8 * row_bytes)?, rest))
+}
+
+/// Returns where the last chunk ends. Damage is left for the decoder to report.
+fn walk_chunks(input: &mut Input) -> Result<u64> {
+    let mut at = SIGNATURE_BYTES;
+    while at + CHUNK_FRAME_BYTES <= input.length {
+        let (mut size, mut name) = ([0; 4], [0; 4]);
+        input.seek(SeekFrom::Start(at))?;
+        input.read_exact(&mut size)?;
+        input.read_exact(&mut name)?;
+        let size = u64::from(u32::from_be_bytes(size));
+        at += CHUNK_FRAME_BYTES + size;
+        if &name == b"IEND" {
+            break;
+        }
+    }
+    Ok(at)
 }
 
 /// Compresses row by row, so that no second copy of the image is made.

@@ -10,12 +10,13 @@ use super::decoding;
 use super::picture::Picture;
 use crate::files::data::{Data, Depth, Notes, Samples};
 use crate::files::destination::Writer;
-use crate::files::input::Input;
+use crate::files::input::{Input, Rest};
 use crate::files::limits;
 
 /// "P1" alone could be a heading, so what follows it is checked too.
 pub fn begins(head: &[u8]) -> bool {
     match head {
+        [b'P', b'1'..=b'6', b'#', ..] => true,
         [b'P', b'1'..=b'6', space, rest @ ..] if space.is_ascii_whitespace() => {
             matches!(rest.trim_ascii_start(), [b'0'..=b'9' | b'#', ..])
         }
@@ -24,14 +25,16 @@ pub fn begins(head: &[u8]) -> bool {
     }
 }
 
-pub fn read(input: Input, _: &mut Notes) -> Result<Data> {
-    let decoder = PnmDecoder::new(input.reader)?;
+pub fn read(input: &mut Input, _: &mut Notes) -> Result<(Data, Rest)> {
+    let length = input.length;
+    let decoder = PnmDecoder::new(&mut *input)?;
+    let is_text = decoder.subtype().sample_encoding() == SampleEncoding::Ascii;
     let pixels = decoding::pixels(decoder.dimensions())?;
     let least_bytes = match decoder.subtype() {
         PnmSubtype::Bitmap(SampleEncoding::Binary) => pixels / 8,
         _ => decoder.total_bytes(),
     };
-    limits::check_claim(least_bytes, input.length)?;
+    limits::check_claim(least_bytes, length)?;
     let maxval = decoder.header().maximal_sample();
     let mut data = decoding::decode(decoder, 0)?;
 
@@ -44,7 +47,10 @@ pub fn read(input: Input, _: &mut Notes) -> Result<Data> {
         }
         data.samples = Samples::F32(exact);
     }
-    Ok(data)
+    if is_text {
+        input.skip_white_space()?;
+    }
+    Ok((data, Rest::After(input.furthest)))
 }
 
 pub fn write(writer: &mut Writer, picture: &Picture) -> Result<()> {

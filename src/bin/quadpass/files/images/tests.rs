@@ -7,7 +7,7 @@ use ::tiff::tags::{ExtraSamples, Tag};
 use image::{ExtendedColorType, ImageEncoder, metadata::Orientation};
 
 use super::super::testing::{decode, encode, refusal};
-use super::decoding::{CMYK_NOTE, FRAMES_NOTE, finish, set_alpha};
+use super::decoding::{CMYK_NOTE, finish, set_alpha};
 use crate::files::data::{Alpha, Data, Depth, Samples};
 
 /// Noise of an odd width, so that rows need padding where a format pads them.
@@ -165,7 +165,7 @@ fn tiff_says_what_its_samples_mean() {
     file.write_image::<colortype::Gray8>(1, 1, &[0]).unwrap();
     let (data, notes) = decode(bytes.get_ref());
     assert_eq!(data, Data::image(1, 1, 3, Samples::U8(vec![0, 200, 200])));
-    assert!(notes[0].ends_with(CMYK_NOTE) && notes[1].ends_with(FRAMES_NOTE));
+    assert!(notes[0].ends_with(CMYK_NOTE) && notes[1].contains("only the first"));
 
     let mut bytes = Cursor::new(Vec::new());
     TiffEncoder::new(&mut bytes)

@@ -4,25 +4,28 @@ use anyhow::Result;
 use image::codecs::webp::{WebPDecoder, WebPEncoder};
 use image::{ImageDecoder, ImageEncoder};
 
-use super::decoding::{self, FRAMES_NOTE};
+use super::decoding;
 use super::picture::Picture;
 use crate::files::data::{Data, Notes};
 use crate::files::destination::Writer;
-use crate::files::input::Input;
+use crate::files::input::{Input, Rest};
 use crate::files::limits;
 
 /// The codec keeps an RGBA copy of a frame, and of the canvas or the compressed file.
 const SCRATCH_BYTES_PER_PIXEL: u64 = 8;
 
-pub fn read(input: Input, notes: &mut Notes) -> Result<Data> {
+pub fn read(input: &mut Input, _: &mut Notes) -> Result<(Data, Rest)> {
     let riff_size = u32::from_le_bytes(input.head[4..8].try_into()?);
-    limits::check_claim(u64::from(riff_size) + 8, input.length)?;
-    let decoder = WebPDecoder::new(input.reader)?;
-    if decoder.has_animation() {
-        notes.push(FRAMES_NOTE.into());
-    }
+    let end = u64::from(riff_size) + 8;
+    limits::check_claim(end, input.length)?;
+    let decoder = WebPDecoder::new(input)?;
+    let rest = if decoder.has_animation() {
+        Rest::Frames
+    } else {
+        Rest::After(end)
+    };
     let scratch = decoding::pixels(decoder.dimensions())? * SCRATCH_BYTES_PER_PIXEL;
-    decoding::decode(decoder, scratch)
+    Ok((decoding::decode(decoder, scratch)?, rest))
 }
 
 pub fn write(writer: &mut Writer, picture: &Picture) -> Result<()> {

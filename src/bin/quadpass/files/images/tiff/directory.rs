@@ -91,6 +91,22 @@ impl<'a> Directory<'a> {
         Ok(self.bytes(tag)?.map(as_text))
     }
 
+    /// Reads the last byte of every tag's value, so that the input knows how far they reach.
+    pub fn visit_values(&mut self) {
+        let mut values = self.decoder.read_directory_tags(&self.entries);
+        for (tag, entry) in self.entries.iter() {
+            let each = match entry.field_type() {
+                Type::BYTE | Type::SBYTE | Type::ASCII | Type::UNDEFINED => 1,
+                Type::SHORT | Type::SSHORT => 2,
+                Type::LONG | Type::SLONG | Type::FLOAT | Type::IFD => 4,
+                _ => 8,
+            };
+            let size = entry.count().min(self.length) * each;
+            // Damage in a tag that nothing needs does no harm.
+            let _ = values.find_tag_bytes(tag, &mut [0], size.saturating_sub(1));
+        }
+    }
+
     fn values(&mut self) -> IfdDecoder<'_> {
         self.decoder.read_directory_tags(&self.entries)
     }

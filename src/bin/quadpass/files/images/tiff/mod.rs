@@ -23,5 +23,5 @@ mod read;
 mod samples;
 mod write;
 
-pub use read::read;
+pub use read::{begins, read};
 pub use write::write;

@@ -1,5 +1,7 @@
 //! Reads one page of a TIFF, step by step.
 
+use std::io::{Read, Seek, SeekFrom};
+
 use anyhow::{Context, Result, ensure};
 use image::metadata::Orientation;
 use tiff::tags::Tag;
@@ -10,12 +12,23 @@ use super::layout::Layout;
 use super::samples::{self, Meaning};
 use super::{chunks, gdal, pages};
 use crate::files::data::{Data, Notes, Origin};
-use crate::files::images::decoding::{CMYK_NOTE, FRAMES_NOTE, finish};
-use crate::files::input::Input;
+use crate::files::images::decoding::{CMYK_NOTE, finish};
+use crate::files::input::{Input, Rest};
 
-pub fn read(mut input: Input, notes: &mut Notes) -> Result<Data> {
-    let directory = &mut Directory::first(&mut input.reader, input.length)?;
-    let page = directory.offset;
+pub fn begins(head: &[u8]) -> bool {
+    matches!(
+        head,
+        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..]
+    )
+}
+
+pub fn read(input: &mut Input, notes: &mut Notes) -> Result<(Data, Rest)> {
+    let (length, page) = (input.length, input.page);
+    let mut opened = Directory::first(input, length)?;
+    let directory = &mut opened;
+    let first = directory.offset;
+    let page = page.unwrap_or(first);
+    directory.go_to(page)?;
     let followers = pages::followers(directory)?;
     directory.go_to(page)?;
     if pages::is_reduced(directory)? {
@@ -25,10 +38,42 @@ pub fn read(mut input: Input, notes: &mut Notes) -> Result<Data> {
         notes.push("its overviews or other versions of the image were left out".into());
     }
     let data = read_image(directory, followers.mask, notes)?;
-    if followers.next_page.is_some() {
-        notes.push(FRAMES_NOTE.into());
+    if let Some(next) = followers.next_page {
+        return Ok((data, Rest::Page(next)));
     }
-    Ok(data)
+    let description = directory.text(Tag::ImageDescription).ok().flatten();
+    if page == first && description.is_some_and(|text| is_imagej_stack(&text)) {
+        return Ok((data, Rest::Frames));
+    }
+    directory.visit_values();
+    drop(opened);
+    Ok((data, next_file(input)?))
+}
+
+/// Finds a second TIFF straight after the last byte of this one that was read.
+///
+/// Other bytes there are no cause for a note: a TIFF has no end, and its parts may lie anywhere.
+fn next_file(input: &mut Input) -> Result<Rest> {
+    let end = input.furthest;
+    // A writer may have padded the last value to a whole word.
+    for start in [end, end + 1] {
+        let mut head = Vec::new();
+        input.seek(SeekFrom::Start(start))?;
+        input.take(4).read_to_end(&mut head)?;
+        if begins(&head) {
+            return Ok(Rest::After(start));
+        }
+    }
+    Ok(Rest::Nothing)
+}
+
+/// ImageJ gives a large stack one directory, and says in its description that more images follow.
+fn is_imagej_stack(description: &str) -> bool {
+    let counts_several = |line: &str| {
+        line.strip_prefix("images=")
+            .is_some_and(|count| count != "1")
+    };
+    description.starts_with("ImageJ=") && description.lines().any(counts_several)
 }
 
 /// `mask` is the offset of the directory of the image's mask.
