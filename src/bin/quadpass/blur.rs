@@ -2,13 +2,13 @@
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use quadpass::{BlurMethod, BlurOptions, Border, Context, Stream};
 
 use crate::batch::{BatchArgs, Filter};
 use crate::border::BorderArgs;
 use crate::clipping::{self, Levels};
-use crate::files::{Alpha, Data, Depth, Notes, Origin, Output, UsageError};
+use crate::files::{Alpha, Data, Depth, Encoding, Notes, Origin, Output, UsageError};
 use crate::globals::Globals;
 use crate::number;
 
@@ -131,17 +131,33 @@ impl Filter for Blur<'_> {
         if let Some((from, to)) = input.alpha().zip(result.alpha()) {
             options = options.alpha(from.into(), to.into());
         }
+        let mut notes = Notes::new();
+        let encoding = input.metadata().and_then(|metadata| metadata.encoding);
+        match encoding.filter(|_| self.args.linear_light) {
+            Some(encoding) if encoding.is_linear() => {
+                options = options.linear_light(false);
+                notes.push(format!(
+                    "{}: the input is linear light already, so --linear-light changed nothing",
+                    output.name()
+                ));
+            }
+            Some(encoding @ Encoding::Gamma(gamma)) if !encoding.is_like_srgb() => {
+                bail!("--linear-light decodes sRGB, but the file declares a gamma of {gamma}");
+            }
+            _ => {}
+        }
         let depth = result.samples.depth();
         let summary = Stream::new(gpu)
             .measure_range(self.says_clipping && depth != Depth::F32 && self.may_leave_range(input))
             .blur(input.view()?, result.view_mut()?, &options)?;
         let remedy = ".exr and .npy keep them";
-        Ok(clipping::note(
+        notes.extend(clipping::note(
             &summary,
             &[Levels::UNCHANGED; 4],
             depth,
             output,
             remedy,
-        ))
+        ));
+        Ok(notes)
     }
 }

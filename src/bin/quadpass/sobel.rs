@@ -115,7 +115,8 @@ impl Filter for Sobel<'_> {
         let has_alpha = input.alpha().is_some();
         let colors = result.channels - usize::from(has_alpha);
         let options = self.options.clone().keep_alpha(has_alpha);
-        let depth = result.samples.depth();
+        // The file's depth sets the levels, even where the host is left to round them.
+        let depth = output.target(input).depth;
 
         // The size of result that is to become white, if the result is to be scaled.
         let peak = match quantity {
@@ -130,8 +131,9 @@ impl Filter for Sobel<'_> {
         let mut levels = [Levels::UNCHANGED; 4];
         levels[..colors].fill(Levels { scale, offset });
 
+        let delivered = result.samples.depth();
         let may_clip =
-            depth != Depth::F32 && (peak.is_none() || input.samples.depth() == Depth::F32);
+            delivered != Depth::F32 && (peak.is_none() || input.samples.depth() == Depth::F32);
         let mut stream = Stream::new(gpu).measure_range(self.says_clipping && may_clip);
         if levels[0] != Levels::UNCHANGED {
             stream = stream.rescale(levels.map(|l| l.scale), levels.map(|l| l.offset));
@@ -141,7 +143,7 @@ impl Filter for Sobel<'_> {
             None => "--normalize makes them fit",
             Some(_) => ".exr and .npy keep them",
         };
-        Ok(clipping::note(&summary, &levels, depth, output, remedy))
+        Ok(clipping::note(&summary, &levels, delivered, output, remedy))
     }
 }
 

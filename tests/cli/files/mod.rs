@@ -2,14 +2,31 @@
 //!
 //! The inputs in `cases/` were made for these tests, most of them after reports against other tools.
 
+mod metadata;
+mod nodata;
 mod outputs;
 mod streams;
 mod tables;
+mod tiff_file;
+mod tiffs;
 
 use std::fs;
 use std::path::Path;
 
-use crate::support::Folder;
+use crate::support::{Folder, Run};
+
+/// The values that quadpass reads from `file`, and what it says of them.
+#[track_caller]
+fn values(folder: &Folder, file: &str) -> (Vec<f32>, Run) {
+    let run = folder.run(&format!("blur {file} -o values.npy --sigma 0"));
+    (folder.array("values.npy").1, run)
+}
+
+/// Whether two lists are equal, where NaN equals NaN.
+fn same(got: &[f32], wanted: &[f32]) -> bool {
+    let equal = |(a, b): (&f32, &f32)| (a - b).abs() <= 1e-6 || a.is_nan() && b.is_nan();
+    got.len() == wanted.len() && got.iter().zip(wanted).all(equal)
+}
 
 /// A folder with a copy of every case.
 fn cases() -> Folder {

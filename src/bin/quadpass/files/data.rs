@@ -5,6 +5,7 @@ use std::fmt;
 use quadpass::{HostView, HostViewMut, Shape};
 
 use super::limits;
+use super::metadata::Metadata;
 
 /// Sentences for standard error: what was assumed in reading, or lost in writing.
 pub type Notes = Vec<String>;
@@ -33,12 +34,16 @@ impl Data {
         }
     }
 
-    /// An image with no ICC profile. Of 2 or 4 channels, the last is straight alpha.
+    /// An image with no metadata. Of 2 or 4 channels, the last is straight alpha.
     pub fn image(rows: usize, cols: usize, channels: usize, samples: Samples) -> Self {
         let origin = Origin::Image(ImageInfo {
             depth: samples.depth(),
             alpha: channels.is_multiple_of(2).then_some(Alpha::Straight),
             icc_profile: None,
+            metadata: Box::new(Metadata {
+                grid: (rows, cols),
+                ..Metadata::default()
+            }),
         });
         Self {
             rows,
@@ -55,6 +60,30 @@ impl Data {
             Origin::Image(info) if self.channels.is_multiple_of(2) => info.alpha,
             _ => None,
         }
+    }
+
+    /// What the file said beside its samples. An array has nothing of the kind.
+    pub fn metadata(&self) -> Option<&Metadata> {
+        match &self.origin {
+            Origin::Image(info) => Some(&info.metadata),
+            Origin::Array { .. } => None,
+        }
+    }
+
+    /// Gives an image the `metadata` of its file, which describes its present size.
+    pub(super) fn set_metadata(&mut self, metadata: Metadata) {
+        if let Origin::Image(info) = &mut self.origin {
+            let grid = (self.rows, self.cols);
+            *info.metadata = Metadata { grid, ..metadata };
+        }
+    }
+
+    /// Whether the values are measurements of any size, not levels of a picture from 0 to 1.
+    #[cfg(feature = "viewer")]
+    pub fn is_measured(&self) -> bool {
+        use super::metadata::Position;
+        let is_map = |metadata: &Metadata| matches!(metadata.position, Some(Position::Map(_)));
+        self.source_depth() == Depth::F32 && self.metadata().is_none_or(is_map)
     }
 
     /// The rows, columns and channels, in words.
@@ -121,6 +150,13 @@ impl Samples {
             Depth::U16 => Self::U16(limits::zeros(count)?),
             Depth::F32 => Self::F32(limits::zeros(count)?),
         })
+    }
+
+    /// A copy, or an error if there is no memory for one.
+    pub(super) fn try_clone(&self) -> anyhow::Result<Self> {
+        let mut copy = Self::zeros(self.depth(), self.len() as u64)?;
+        copy.bytes_mut().copy_from_slice(self.bytes());
+        Ok(copy)
     }
 
     pub fn depth(&self) -> Depth {
@@ -245,6 +281,7 @@ pub struct ImageInfo {
     /// Set if the last channel is alpha.
     pub alpha: Option<Alpha>,
     pub icc_profile: Option<Vec<u8>>,
+    pub metadata: Box<Metadata>,
 }
 
 /// How colour relates to alpha.

@@ -19,11 +19,12 @@
 //! | Modules | Job |
 //! | --- | --- |
 //! | `usage`, `limits`, `input`, `destination` | Checks on flags and sizes; an open file to read, and one to write |
-//! | `data` | What a file holds |
-//! | `format`, `convert` | What each format can hold, and fitting data to it |
+//! | `metadata`, `data` | What a file holds |
+//! | `format`, `convert`, `carry`, `nodata` | What each format can hold, and fitting data to it |
 //! | `images`, `npy`, `text` | A reader and a writer for each format |
 //! | `read`, `output` | Choosing among those |
 
+mod carry;
 mod convert;
 mod data;
 mod destination;
@@ -31,6 +32,8 @@ mod format;
 mod images;
 mod input;
 mod limits;
+mod metadata;
+mod nodata;
 mod npy;
 mod output;
 mod read;
@@ -44,6 +47,7 @@ pub use destination::{
     ClosedPipe, check as check_destination, resolved, same_file, write as write_destination,
 };
 pub use format::Format;
+pub use metadata::Encoding;
 pub use output::{Output, WriteOptions};
 pub use read::{Ahead, Source, decoded_size, read, source_name};
 pub use text::ReadOptions;

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
+use super::carry::Carrier;
+use super::convert::Form;
 use super::data::{Alpha, Data, Depth, Notes, Origin, Samples};
 use super::destination::{ClosedPipe, Draft};
 use super::format::Format;
 use super::images::Picture;
 use super::usage::UsageError;
-use super::{convert, destination, images, npy, text};
+use super::{convert, destination, images, nodata, npy, text};
 
 const DEFAULT_QUALITY: u8 = 90;
 const HEADING: &str = "Writing";
@@ -31,6 +33,10 @@ pub struct WriteOptions {
     /// JPEG quality, from 1 to 100 [default: 90]
     #[arg(long, help_heading = HEADING, value_parser = clap::value_parser!(u8).range(1..=100))]
     pub quality: Option<u8>,
+
+    /// Take the result as linear light, as OpenEXR holds it, and encode it as sRGB for display
+    #[arg(long, help_heading = HEADING)]
+    pub encode_srgb: bool,
 }
 
 /// The form in which the GPU should deliver a result, so that the host converts nothing.
@@ -50,6 +56,7 @@ pub struct Output {
     format: Format,
     depth: Option<Depth>,
     quality: u8,
+    encode_srgb: bool,
 }
 
 impl Output {
@@ -81,6 +88,11 @@ impl Output {
                 "--quality is for JPEG; {format} is written without loss"
             ));
         }
+        if options.encode_srgb && format == Format::Exr {
+            return refuse(format!(
+                "{format} holds linear light; leave out --encode-srgb"
+            ));
+        }
         if path == Path::new("-") && !format.is_text() && io::stdout().is_terminal() {
             return refuse(format!("it is a terminal, and {format} is not text"));
         }
@@ -90,6 +102,7 @@ impl Output {
             format,
             depth: options.depth,
             quality,
+            encode_srgb: options.encode_srgb,
         })
     }
 
@@ -125,10 +138,22 @@ impl Output {
     }
 
     /// Checks the destination, and returns zeros of `input`'s size in the form of [`Output::target`].
+    ///
+    /// They are floats instead where the host has work to do before it can round them.
     pub fn blank(&self, input: &Data, channels: usize) -> Result<Data> {
         let (rows, cols) = (input.rows, input.cols);
         self.check(rows, cols, channels)?;
-        let Target { depth, origin, .. } = self.target(input);
+        let Target {
+            mut depth, origin, ..
+        } = self.target(input);
+        let has_nodata = input
+            .metadata()
+            .is_some_and(|metadata| metadata.nodata.is_some());
+        let must_keep_nan =
+            has_nodata && self.format == Format::Tiff && input.samples.depth() == Depth::F32;
+        if self.encode_srgb || must_keep_nan {
+            depth = Depth::F32;
+        }
         let samples = Samples::zeros(depth, rows as u64 * cols as u64 * channels as u64)?;
         Ok(Data {
             rows,
@@ -231,10 +256,32 @@ impl Output {
             ));
         }
         self.note_channels(data, channels, notes);
-        let icc_profile = self.icc_profile(data, channels, notes);
-        let samples = convert::fit(data, depth, channels, alpha, notes)?;
+        let encode_srgb = self.encode_srgb;
+        let carrier = Carrier {
+            format,
+            depth,
+            channels,
+            encode_srgb,
+        };
+        let icc_profile = carrier.icc_profile(data, notes);
+        let metadata = carrier.metadata(data, notes);
 
-        let seeks = matches!(format, Format::Tiff | Format::Exr);
+        let marks_nan = metadata.nodata.is_some();
+        let form = Form {
+            depth,
+            channels,
+            alpha,
+            encode_srgb,
+            marks_nan,
+        };
+        let mut samples = convert::fit(data, form, notes)?;
+        let is_alpha = |index| alpha.is_some() && index % channels == channels - 1;
+        let nodata = match metadata.nodata {
+            Some(value) => nodata::mark(&data.samples, &mut samples, value, is_alpha, notes)?,
+            None => None,
+        };
+
+        let seeks = matches!(format, Format::Tiff | Format::Exr | Format::Bmp);
         destination::draft(&self.path, seeks, |writer| {
             if format.is_image() {
                 let picture = Picture {
@@ -242,7 +289,10 @@ impl Output {
                     cols,
                     channels,
                     samples: &samples,
+                    has_alpha: channels.is_multiple_of(2) && !self.keeps_bands(data),
                     icc_profile,
+                    metadata: &metadata,
+                    nodata,
                 };
                 return images::write(writer, format, &picture, self.quality);
             }
@@ -261,7 +311,7 @@ impl Output {
         if data.channels >= 3 && stored < 3 {
             notes.push(format!("colour was reduced to grey, as {format} has none"));
         }
-        if format.is_image() && data.channels.is_multiple_of(2) {
+        if format.is_image() && data.channels.is_multiple_of(2) && !self.keeps_bands(data) {
             match (data.alpha(), stored.is_multiple_of(2)) {
                 (Some(_), true) => {}
                 (Some(_), false) => notes.push(format!("alpha was dropped, as {format} has none")),
@@ -275,35 +325,13 @@ impl Output {
         }
     }
 
-    /// The input's profile, if the file can hold it and it still describes the channels.
-    fn icc_profile<'a>(
-        &self,
-        data: &'a Data,
-        stored: usize,
-        notes: &mut Notes,
-    ) -> Option<&'a [u8]> {
-        let Origin::Image(info) = &data.origin else {
-            return None;
-        };
-        let profile = info.icc_profile.as_deref()?;
-        let (space, word) = if stored < 3 {
-            (b"GRAY", "grey")
-        } else {
-            (b"RGB ", "RGB")
-        };
-        if !self.format.holds_icc_profile() {
-            notes.push(format!(
-                "the ICC profile was dropped, as {} has none",
-                self.format
-            ));
-        } else if profile.get(16..20) != Some(space) {
-            notes.push(format!(
-                "the ICC profile was dropped, as it is not for {word} images"
-            ));
-        } else {
-            return Some(profile);
-        }
-        None
+    /// Whether a last channel that is not alpha is written as such. Only TIFF can say so.
+    ///
+    /// An array says nothing either way, and its last of 2 or 4 channels becomes alpha.
+    fn keeps_bands(&self, data: &Data) -> bool {
+        self.format == Format::Tiff
+            && matches!(data.origin, Origin::Image(_))
+            && data.alpha().is_none()
     }
 }
 
@@ -343,6 +371,7 @@ mod tests {
                 format: None,
                 depth,
                 quality,
+                encode_srgb: false,
             },
         )
     }

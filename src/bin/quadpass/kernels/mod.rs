@@ -106,8 +106,11 @@ impl Job {
         };
         match like.origin.clone() {
             Origin::Image(mut info) => {
-                let kind = like.alpha().unwrap_or(Alpha::Straight);
-                info.alpha = channels.is_multiple_of(2).then_some(kind);
+                // With as many channels, a last one that was not alpha stays so.
+                if channels != like.channels {
+                    let kind = like.alpha().unwrap_or(Alpha::Straight);
+                    info.alpha = channels.is_multiple_of(2).then_some(kind);
+                }
                 Origin::Image(info)
             }
             same if like.channels == channels && shape_of(like) == self.shape => same,

@@ -48,9 +48,9 @@ pub trait Scene {
     fn problem(&self) -> Option<&str>;
 }
 
-/// 0 to 1 for an image; for an array, its least and greatest finite values.
+/// 0 to 1 for an image; for an array or a map, its least and greatest finite values.
 pub fn natural_range(data: &Data) -> [f32; 2] {
-    if let Origin::Array { .. } = data.origin {
+    if data.is_measured() {
         let values = (0..data.samples.len()).map(|index| data.samples.value(index));
         let widen = |[low, high]: [f32; 2], value: f32| [low.min(value), high.max(value)];
         let [low, high] = (values.filter(|v| v.is_finite())).fold([f32::MAX, f32::MIN], widen);

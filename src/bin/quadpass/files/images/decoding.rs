@@ -6,6 +6,7 @@ use image::{ImageDecoder, metadata::Orientation};
 use super::orientation;
 use crate::files::data::{Alpha, Data, Depth, Origin, Samples};
 use crate::files::limits;
+use crate::files::metadata::Metadata;
 
 pub const CMYK_NOTE: &str = "CMYK was converted to RGB without colour management";
 
@@ -19,7 +20,7 @@ pub fn pixels((width, height): (u32, u32)) -> Result<u64> {
 }
 
 /// Runs one of the `image` crate's decoders, which needs `scratch` bytes of its own.
-pub fn decode(mut decoder: impl ImageDecoder, scratch: u64) -> Result<Data> {
+pub fn decode(mut decoder: impl ImageDecoder, scratch: u64, metadata: Metadata) -> Result<Data> {
     let (width, height) = decoder.dimensions();
     let color = decoder.color_type();
     let channels = color.channel_count();
@@ -34,19 +35,34 @@ pub fn decode(mut decoder: impl ImageDecoder, scratch: u64) -> Result<Data> {
     limits::check_room(scratch)?;
     decoder.read_image(samples.bytes_mut())?;
     let data = Data::image(height as usize, width as usize, channels.into(), samples);
-    finish(data, icc_profile, orientation)
+    finish(data, icc_profile, metadata, orientation)
 }
 
-/// Attaches the profile and turns the image upright.
+/// Attaches the profile and the metadata, and turns the image upright.
 pub fn finish(
     mut data: Data,
     icc_profile: Option<Vec<u8>>,
+    mut metadata: Metadata,
     orientation: Orientation,
 ) -> Result<Data> {
     if let Origin::Image(info) = &mut data.origin {
         info.icc_profile = icc_profile;
     }
     orientation::apply(&mut data, orientation)?;
+
+    // Map coordinates and resolution are given for the rows and columns as they are stored.
+    if orientation != Orientation::NoTransforms && metadata.position.take().is_some() {
+        metadata.add_other("position before it was turned upright");
+    }
+    // EXIF's orientations 5 to 8 make rows of columns.
+    if let Some(resolution) = metadata
+        .resolution
+        .as_mut()
+        .filter(|_| orientation.to_exif() >= 5)
+    {
+        std::mem::swap(&mut resolution.across, &mut resolution.down);
+    }
+    data.set_metadata(metadata);
     Ok(data)
 }
 

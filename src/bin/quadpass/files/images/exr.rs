@@ -6,8 +6,8 @@ use exr::block::{UncompressedBlock, reader::ChunksReader, writer::ChunksWriter};
 use exr::meta::{BlockDescription, attribute::LevelMode, header::Header};
 use exr::prelude::{ChannelDescription, Compression, LineOrder, SampleType, f16};
 
-use super::decoding;
 use super::picture::Picture;
+use super::{decoding, exr_attributes};
 use crate::files::data::{Alpha, Data, Notes, Samples};
 use crate::files::destination::Writer;
 use crate::files::input::{Input, Rest};
@@ -79,6 +79,9 @@ pub fn read(input: &mut Input, notes: &mut Notes) -> Result<(Data, Rest)> {
         &mut data,
         channels.is_multiple_of(2).then_some(Alpha::Premultiplied),
     );
+    // A lone channel of another name, such as a depth, is not light.
+    let is_light = channels > 1 || header.channels.list[chosen[0]].name == *"Y";
+    data.set_metadata(exr_attributes::read(&header, is_light));
     let rest = if part + 1 < parts {
         Rest::Page(part as u64 + 1)
     } else if has_levels {
@@ -144,6 +147,7 @@ pub fn write(writer: &mut Writer, picture: &Picture) -> Result<()> {
         LineOrder::Increasing,
     );
     header.own_attributes.layer_name = None;
+    exr_attributes::write(&mut header, picture.metadata);
     exr::block::write(
         writer,
         [header].into_iter().collect(),

@@ -4,7 +4,8 @@
 use std::io::Read;
 
 use anyhow::{Context, Result};
-use image::{ImageEncoder, codecs::jpeg::JpegEncoder, metadata::Orientation};
+use image::codecs::jpeg::{JpegEncoder, PixelDensity, PixelDensityUnit};
+use image::{ImageEncoder, metadata::Orientation};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions};
 
@@ -14,6 +15,7 @@ use crate::files::data::{Data, Notes, Samples};
 use crate::files::destination::Writer;
 use crate::files::input::{Input, Rest};
 use crate::files::limits;
+use crate::files::metadata::{Metadata, Resolution, Unit};
 
 /// Every block of 8 by 8 pixels takes at least one bit.
 const MAX_PIXELS_PER_BYTE: u64 = 8 * 8 * 8;
@@ -60,9 +62,11 @@ pub fn read(input: &mut Input, notes: &mut Notes) -> Result<(Data, Rest)> {
         channels,
         Samples::U8(values),
     );
+    let (end, metadata) = walk_segments(&bytes);
     let data = decoding::finish(
         data,
         icc_profile,
+        metadata,
         orientation.unwrap_or(Orientation::NoTransforms),
     )?;
 
@@ -71,22 +75,46 @@ pub fn read(input: &mut Input, notes: &mut Notes) -> Result<(Data, Rest)> {
         notes.push("the previews or other pictures attached to it were left out".into());
         return Ok((data, Rest::Nothing));
     }
-    Ok((data, Rest::After(walk_segments(&bytes) as u64)))
+    Ok((data, Rest::After(end as u64)))
 }
 
-/// Returns where the image ends. A marker is 0xff and a code, and most begin a segment.
-fn walk_segments(bytes: &[u8]) -> usize {
+/// Returns where the image ends, and its metadata. A marker is 0xff and a code, and most begin a segment.
+fn walk_segments(bytes: &[u8]) -> (usize, Metadata) {
+    let mut metadata = Metadata::default();
     let mut at = 0;
     loop {
         at += match bytes.get(at..).unwrap_or_default() {
-            [] => return at,
-            [0xff, 0xd9, ..] => return at + 2,
+            [] => return (at, metadata),
+            [0xff, 0xd9, ..] => return (at + 2, metadata),
             // These codes have no segment: an escaped 0xff, a restart, the start, and padding.
             [0xff, 0 | 1 | 0xd0..=0xd8 | 0xff, ..] => 1,
             // A segment is skipped whole, as it may hold a thumbnail with markers of its own.
-            [0xff, _, high, low, ..] => 2 + usize::from(u16::from_be_bytes([*high, *low])),
+            [0xff, code, high, low, content @ ..] => {
+                read_segment(*code, content, &mut metadata);
+                2 + usize::from(u16::from_be_bytes([*high, *low]))
+            }
             _ => 1,
         };
+    }
+}
+
+fn read_segment(code: u8, content: &[u8], metadata: &mut Metadata) {
+    match (code, content) {
+        // After its name come the version, the unit, and the pixels per unit across and down.
+        (0xe0, &[b'J', b'F', b'I', b'F', 0, _, _, unit, a, b, c, d, ..]) => {
+            let [across, down] = [[a, b], [c, d]].map(|bytes| u16::from_be_bytes(bytes).into());
+            let unit = match unit {
+                1 => Unit::Inch,
+                2 => Unit::Centimetre,
+                _ => Unit::Unknown,
+            };
+            metadata.resolution = Resolution::new(across, down, unit);
+        }
+        (0xe1, [b'E', b'x', b'i', b'f', ..]) => metadata.add_other("EXIF"),
+        (0xe1, _) => metadata.add_other("XMP"),
+        (0xed, _) => metadata.add_other("IPTC"),
+        (0xfe, _) => metadata.add_other("comments"),
+        _ => {}
     }
 }
 
@@ -94,6 +122,19 @@ pub fn write(writer: &mut Writer, picture: &Picture, quality: u8) -> Result<()> 
     let mut encoder = JpegEncoder::new_with_quality(writer, quality);
     if let Some(profile) = picture.icc_profile {
         encoder.set_icc_profile(profile.to_vec())?;
+    }
+    if let Some(resolution) = picture.metadata.resolution
+        && let Some(density) = resolution.whole_per_unit()
+    {
+        let unit = match resolution.unit {
+            Unit::Unknown => PixelDensityUnit::PixelAspectRatio,
+            Unit::Inch => PixelDensityUnit::Inches,
+            Unit::Centimetre => PixelDensityUnit::Centimeters,
+        };
+        encoder.set_pixel_density(PixelDensity {
+            density: density.into(),
+            unit,
+        });
     }
     let (width, height) = (picture.cols.try_into()?, picture.rows.try_into()?);
     Ok(encoder.write_image(picture.samples.bytes(), width, height, picture.color_type())?)

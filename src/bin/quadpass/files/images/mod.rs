@@ -4,10 +4,12 @@
 mod bmp;
 mod decoding;
 mod exr;
+mod exr_attributes;
 mod jpeg;
 mod orientation;
 mod picture;
 mod png;
+mod png_chunks;
 mod pnm;
 #[cfg(test)]
 mod tests;

@@ -4,6 +4,7 @@ use anyhow::Result;
 use image::ExtendedColorType;
 
 use crate::files::data::Samples;
+use crate::files::metadata::Metadata;
 
 /// An image that its format can store as it is.
 pub struct Picture<'a> {
@@ -11,7 +12,12 @@ pub struct Picture<'a> {
     pub cols: usize,
     pub channels: usize,
     pub samples: &'a Samples,
+    /// Whether the last of 2 or 4 channels is alpha. Only in a TIFF can it be anything else.
+    pub has_alpha: bool,
     pub icc_profile: Option<&'a [u8]>,
+    pub metadata: &'a Metadata,
+    /// The stored number that marks nodata.
+    pub nodata: Option<f64>,
 }
 
 impl Picture<'_> {

@@ -1,7 +1,7 @@
 //! PNG. Palettes, depths below 8 bits and transparent colours are expanded on reading.
 
 use std::borrow::Cow;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::Seek;
 
 use anyhow::Result;
 use image::{ImageDecoder, codecs::png::PngDecoder};
@@ -9,6 +9,7 @@ use png::{BitDepth, ColorType, Compression};
 
 use super::decoding;
 use super::picture::Picture;
+use super::png_chunks;
 use crate::files::data::{Data, Depth, Notes};
 use crate::files::destination::Writer;
 use crate::files::input::{Input, Rest};
@@ -19,12 +20,9 @@ pub const MAX_DEFLATE_RATIO: u64 = 1032;
 /// The most that the decoder may take for one row, or for metadata.
 const MAX_DECODER_BYTES: u64 = 1 << 29;
 const BIT_DEPTH_OFFSET: usize = 24;
-const SIGNATURE_BYTES: u64 = 8;
-/// A chunk has its size and its name before its content, and a checksum after.
-const CHUNK_FRAME_BYTES: u64 = 12;
 
 pub fn read(input: &mut Input, _: &mut Notes) -> Result<(Data, Rest)> {
-    let end = walk_chunks(input)?;
+    let (end, metadata) = png_chunks::read(input)?;
     input.rewind()?;
     let bit_depth = input.head.get(BIT_DEPTH_OFFSET).copied().unwrap_or(0);
     let length = input.length;
@@ -39,24 +37,7 @@ pub fn read(input: &mut Input, _: &mut Notes) -> Result<(Data, Rest)> {
         Rest::After(end)
     };
     let row_bytes = decoder.total_bytes() / u64::from(decoder.dimensions().1);
-    Ok((decoding::decode(decoder, 8 * row_bytes)?, rest))
-}
-
-/// Returns where the last chunk ends. Damage is left for the decoder to report.
-fn walk_chunks(input: &mut Input) -> Result<u64> {
-    let mut at = SIGNATURE_BYTES;
-    while at + CHUNK_FRAME_BYTES <= input.length {
-        let (mut size, mut name) = ([0; 4], [0; 4]);
-        input.seek(SeekFrom::Start(at))?;
-        input.read_exact(&mut size)?;
-        input.read_exact(&mut name)?;
-        let size = u64::from(u32::from_be_bytes(size));
-        at += CHUNK_FRAME_BYTES + size;
-        if &name == b"IEND" {
-            break;
-        }
-    }
-    Ok(at)
+    Ok((decoding::decode(decoder, 8 * row_bytes, metadata)?, rest))
 }
 
 /// Compresses row by row, so that no second copy of the image is made.
@@ -72,6 +53,9 @@ pub fn write(writer: &mut Writer, picture: &Picture) -> Result<()> {
     let mut encoder = png::Encoder::with_info(writer, info)?;
     encoder.set_compression(Compression::Fast);
     let mut file = encoder.write_header()?;
+    for (name, content) in png_chunks::of(picture) {
+        file.write_chunk(png::chunk::ChunkType(*name), &content)?;
+    }
     let mut rows = file.stream_writer_with_size(1 << 18)?;
     picture.write_big_endian(&mut rows)?;
     rows.finish()?;

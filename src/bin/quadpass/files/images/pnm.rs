@@ -12,6 +12,7 @@ use crate::files::data::{Data, Depth, Notes, Samples};
 use crate::files::destination::Writer;
 use crate::files::input::{Input, Rest};
 use crate::files::limits;
+use crate::files::metadata::Metadata;
 
 /// "P1" alone could be a heading, so what follows it is checked too.
 pub fn begins(head: &[u8]) -> bool {
@@ -36,7 +37,7 @@ pub fn read(input: &mut Input, _: &mut Notes) -> Result<(Data, Rest)> {
     };
     limits::check_claim(least_bytes, length)?;
     let maxval = decoder.header().maximal_sample();
-    let mut data = decoding::decode(decoder, 0)?;
+    let mut data = decoding::decode(decoder, 0, Metadata::default())?;
 
     // The decoder has stretched the samples to 8 or 16 bits and rounded them. Unless that
     // was exact, recover each one and divide it by maxval in floats instead.

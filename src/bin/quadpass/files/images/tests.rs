@@ -9,6 +9,7 @@ use image::{ExtendedColorType, ImageEncoder, metadata::Orientation};
 use super::super::testing::{decode, encode, refusal};
 use super::decoding::{CMYK_NOTE, finish, set_alpha};
 use crate::files::data::{Alpha, Data, Depth, Samples};
+use crate::files::metadata::{Encoding, Metadata};
 
 /// Noise of an odd width, so that rows need padding where a format pads them.
 fn noise(depth: Depth, channels: usize) -> Data {
@@ -38,6 +39,13 @@ fn lossless_formats_give_back_what_they_were_given() {
             let mut data = noise(depth, channels);
             if extension == "exr" && data.alpha().is_some() {
                 set_alpha(&mut data, Some(Alpha::Premultiplied));
+            }
+            if extension == "exr" {
+                let encoding = Some(Encoding::Linear);
+                data.set_metadata(Metadata {
+                    encoding,
+                    ..Metadata::default()
+                });
             }
             let (bytes, notes) = encode(&data, extension);
             assert!(notes.is_empty(), "{notes:?}");
@@ -95,6 +103,7 @@ fn the_icc_profile_is_kept() {
     let data = finish(
         noise(Depth::U8, 3),
         Some(profile),
+        Metadata::default(),
         Orientation::NoTransforms,
     )
     .unwrap();
@@ -121,7 +130,9 @@ fn a_jpeg_is_turned_upright() {
         .write_image(&dark_then_light, 16, 8, ExtendedColorType::L8)
         .unwrap();
     let dark_above_light = Samples::U8([[0; 64], [255; 64]].concat());
-    assert_eq!(decode(bytes).0, Data::image(16, 8, 1, dark_above_light));
+    let data = decode(bytes).0;
+    assert_eq!((data.rows, data.cols), (16, 8));
+    assert_eq!(data.samples, dark_above_light);
 }
 
 #[test]

@@ -10,6 +10,7 @@ use crate::files::data::{Data, Notes};
 use crate::files::destination::Writer;
 use crate::files::input::{Input, Rest};
 use crate::files::limits;
+use crate::files::metadata::Metadata;
 
 /// The codec keeps an RGBA copy of a frame, and of the canvas or the compressed file.
 const SCRATCH_BYTES_PER_PIXEL: u64 = 8;
@@ -18,14 +19,21 @@ pub fn read(input: &mut Input, _: &mut Notes) -> Result<(Data, Rest)> {
     let riff_size = u32::from_le_bytes(input.head[4..8].try_into()?);
     let end = u64::from(riff_size) + 8;
     limits::check_claim(end, input.length)?;
-    let decoder = WebPDecoder::new(input)?;
+    let mut decoder = WebPDecoder::new(input)?;
     let rest = if decoder.has_animation() {
         Rest::Frames
     } else {
         Rest::After(end)
     };
+    let mut metadata = Metadata::default();
+    metadata
+        .others
+        .extend(decoder.exif_metadata()?.map(|_| "EXIF"));
+    metadata
+        .others
+        .extend(decoder.xmp_metadata().ok().flatten().map(|_| "XMP"));
     let scratch = decoding::pixels(decoder.dimensions())? * SCRATCH_BYTES_PER_PIXEL;
-    Ok((decoding::decode(decoder, scratch)?, rest))
+    Ok((decoding::decode(decoder, scratch, metadata)?, rest))
 }
 
 pub fn write(writer: &mut Writer, picture: &Picture) -> Result<()> {

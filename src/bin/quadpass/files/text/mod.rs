@@ -4,6 +4,7 @@ mod advice;
 mod cells;
 mod dialect;
 mod doubts;
+mod grid;
 mod left_out;
 mod market;
 mod number;
@@ -38,6 +39,9 @@ pub fn read(bytes: impl Read, options: &TableOptions, notes: &mut Notes) -> Resu
         .read_to_string(&mut text)?;
     if market::begins(&text) {
         return market::read(&text);
+    }
+    if let Some(header) = grid::Header::of(&text) {
+        return grid::read(&text, &header, notes);
     }
     market::check_unmarked(&text, options, notes)?;
     table::read(&text, options, notes)

@@ -9,7 +9,7 @@ use super::cells::{self, Delimiter};
 use super::number::{self, Decimal, Fault};
 use super::options::TableOptions;
 use super::row::{Row, is_missing, is_value};
-use super::{dialect, left_out};
+use super::{dialect, grid, left_out};
 use crate::files::data::{Data, Notes};
 use crate::files::limits;
 
@@ -37,6 +37,7 @@ pub fn read(text: &str, options: &TableOptions, notes: &mut Notes) -> Result<Dat
         None => first_data_row(rows.clone()),
     };
     let first = first.ok_or_else(|| anyhow!("it holds no rows of numbers"))?;
+    grid::check_headings(cells::lines(text).take(first.number - 1))?;
     let above = rows.clone().take_while(|row| row.number < first.number);
     let headings = headings_among(above, first);
     let body = rows.skip_while(|row| row.number < first.number);

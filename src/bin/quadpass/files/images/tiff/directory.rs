@@ -1,7 +1,7 @@
 //! The tags of one image in a TIFF.
 
 use anyhow::{Context, Result};
-use tiff::decoder::IfdDecoder;
+use tiff::decoder::{IfdDecoder, ifd::Value};
 use tiff::tags::{IfdPointer, Tag, Type, ValueBuffer};
 
 use crate::files::input::SeekableRead;
@@ -71,6 +71,20 @@ impl<'a> Directory<'a> {
     pub fn required<T: TryFrom<u64>>(&mut self, tag: Tag) -> Result<T> {
         self.number(tag)?
             .with_context(|| format!("its TIFF tag {tag:?} is missing"))
+    }
+
+    /// A tag's fractions or floats, unless it is absent or damaged.
+    pub fn reals(&mut self, tag: Tag) -> Option<Vec<f64>> {
+        let real = |value: Value| match value {
+            Value::Rational(above, below) => Some(f64::from(above) / f64::from(below)),
+            Value::Float(value) => Some(value.into()),
+            Value::Double(value) => Some(value),
+            whole => whole.into_u32().ok().map(f64::from),
+        };
+        match self.values().find_tag(tag).ok()?? {
+            Value::List(values) => values.into_iter().map(real).collect(),
+            value => Some(vec![real(value)?]),
+        }
     }
 
     /// A tag's bytes, as they are in the file.

@@ -10,10 +10,12 @@
 //! | `directory`, `pages` | The tags of an image, and the directories after it |
 //! | `layout`, `compression`, `predictor`, `chunks` | From chunks to the numbers as stored |
 //! | `gdal`, `samples`, `color` | From those to the values that they stand for |
+//! | `description` | The tags that an output keeps |
 
 mod chunks;
 mod color;
 mod compression;
+mod description;
 mod directory;
 mod gdal;
 mod layout;

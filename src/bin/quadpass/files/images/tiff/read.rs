@@ -10,7 +10,7 @@ use super::color::{self, Model};
 use super::directory::Directory;
 use super::layout::Layout;
 use super::samples::{self, Meaning};
-use super::{chunks, gdal, pages};
+use super::{chunks, description, gdal, pages};
 use crate::files::data::{Data, Notes, Origin};
 use crate::files::images::decoding::{CMYK_NOTE, finish};
 use crate::files::input::{Input, Rest};
@@ -120,11 +120,15 @@ fn read_image(directory: &mut Directory, mask: Option<u64>, notes: &mut Notes) -
         info.depth = values.depth;
         info.alpha = alpha;
     }
+    let mut metadata = description::read(directory);
+    metadata.nodata = values.nodata;
+    metadata.not_color = channels >= 3 && matches!(model, Model::BlackIsZero | Model::WhiteIsZero);
     let orientation = directory.number::<u16>(Tag::Orientation)?;
     let orientation = orientation.and_then(|code| Orientation::from_exif(code.try_into().ok()?));
     finish(
         data,
         icc_profile,
+        metadata,
         orientation.unwrap_or(Orientation::NoTransforms),
     )
 }
