@@ -108,8 +108,9 @@ fn a_true_result_never_becomes_nodata() {
     );
     folder
         .run("sobel void.tif -o o.tif")
-        .says("moved by one level");
-    assert_eq!(stored(&folder, "o.tif")[..3], [1.0, 1.0, 0.0]);
+        .says("255 marks nodata instead");
+    assert_eq!(stored(&folder, "o.tif")[..3], [0.0, 0.0, 255.0]);
+    assert_eq!(nodata(&folder, "o.tif").unwrap(), "255");
 
     folder
         .run("sobel void.tif -o o.tif --depth 32")
@@ -117,11 +118,19 @@ fn a_true_result_never_becomes_nodata() {
     assert!(same(&stored(&folder, "o.tif")[..3], &[0.0, 0.0, NAN]));
     assert_eq!(nodata(&folder, "o.tif").unwrap(), "nan");
 
-    folder.write("whole.tif", tiff(&[Page::row(1, &[9_u8; 3]).nodata("0")]));
+    // A ramp through all 256 levels, with nodata after it or without.
+    folder.write(
+        "ramp.glsl",
+        "float kernel(ivec2 p) { return p.x < 256 ? float(p.x) / 255.0 : u(0, 0); }",
+    );
+    let ramp = "run ramp.glsl --input u=void.tif -o o.tif --size";
     folder
-        .run("sobel whole.tif -o o.tif")
-        .says("declares no such value");
+        .run(&format!("{ramp} 256x1"))
+        .says("declares no nodata value");
     assert_eq!(nodata(&folder, "o.tif"), None);
+    folder.run(&format!("{ramp} 257x1")).says("raised to 1");
+    let levels = stored(&folder, "o.tif");
+    assert_eq!([levels[0], levels[255], levels[256]], [1.0, 255.0, 0.0]);
 }
 
 #[test]

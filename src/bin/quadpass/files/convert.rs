@@ -14,6 +14,8 @@ pub struct Form {
     pub depth: Depth,
     pub channels: usize,
     pub alpha: Option<Alpha>,
+    /// Whether the last channel is alpha in the file, even if it was not in the data.
+    pub ends_in_alpha: bool,
     /// Whether linear light is to become sRGB.
     pub encode_srgb: bool,
     /// Whether NaN will be marked as nodata, and so is not lost in an integer.
@@ -64,7 +66,7 @@ pub fn fit<'a>(data: &'a Data, form: Form, notes: &mut Notes) -> Result<Cow<'a, 
             } else {
                 scale * value(channel)
             };
-            if form.encode_srgb && !is_last_of_even {
+            if form.encode_srgb && !(is_last_of_even && form.ends_in_alpha) {
                 result = to_srgb(result);
             }
             let is_kept =
@@ -100,6 +102,7 @@ mod tests {
             depth,
             channels,
             alpha,
+            ends_in_alpha: alpha.is_some(),
             encode_srgb: false,
             marks_nan: false,
         }

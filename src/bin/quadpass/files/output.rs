@@ -267,7 +267,10 @@ impl Output {
         let metadata = carrier.metadata(data, notes);
 
         let marks_nan = metadata.nodata.is_some();
+        let becomes_alpha = format.is_image() && !self.keeps_bands(data);
+        let ends_in_alpha = channels.is_multiple_of(2) && (alpha.is_some() || becomes_alpha);
         let form = Form {
+            ends_in_alpha,
             depth,
             channels,
             alpha,
@@ -275,7 +278,7 @@ impl Output {
             marks_nan,
         };
         let mut samples = convert::fit(data, form, notes)?;
-        let is_alpha = |index| alpha.is_some() && index % channels == channels - 1;
+        let is_alpha = |index| ends_in_alpha && index % channels == channels - 1;
         let nodata = match metadata.nodata {
             Some(value) => nodata::mark(&data.samples, &mut samples, value, is_alpha, notes)?,
             None => None,
@@ -289,7 +292,7 @@ impl Output {
                     cols,
                     channels,
                     samples: &samples,
-                    has_alpha: channels.is_multiple_of(2) && !self.keeps_bands(data),
+                    has_alpha: ends_in_alpha,
                     icc_profile,
                     metadata: &metadata,
                     nodata,

@@ -62,7 +62,9 @@ pub fn note_skipped<'a>(
         if row.is_blank() || cells::is_comment(row.line) {
             pending += 1;
             earliest.get_or_insert(row.number);
-        } else {
+        }
+        // Empty rows at the very end are not worth a note, but a comment there is.
+        if !row.is_blank() {
             gaps += std::mem::take(&mut pending);
         }
     }

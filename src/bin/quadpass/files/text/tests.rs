@@ -55,6 +55,7 @@ fn rows_that_are_left_out_are_noted() {
         decode("1\n\n2").1,
         ["skipped row 2, which is empty or a comment"]
     );
+    assert!(decode("1,2\n# 3,4\n\n").1[0].contains("skipped row 2"));
     assert!(decode("0,1\n0.5,2").1[0].contains("--header-rows 1"));
 }
 

@@ -161,8 +161,9 @@ impl<R: Read> Read for PackBits<R> {
             let code = byte[0].cast_signed();
             let length = usize::from(code.unsigned_abs()) + 1;
             match code {
+                // Padding.
                 i8::MIN => {}
-                ..0 => {
+                -127..0 => {
                     self.packed.read_exact(&mut byte)?;
                     run.resize(length, byte[0]);
                 }

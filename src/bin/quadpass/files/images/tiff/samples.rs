@@ -61,7 +61,10 @@ pub fn read(
 
     if let Some(scales) = &meaning.scales {
         let each = |scale: &Scale| format!("times {} plus {}", scale.factor, scale.offset);
-        let each: Vec<_> = scales.iter().map(each).collect();
+        let mut each: Vec<_> = scales.iter().map(each).collect();
+        if scales.iter().all(|scale| *scale == scales[0]) {
+            each.truncate(1);
+        }
         notes.push(format!(
             "its stored numbers were scaled as it declares: {}",
             each.join(", ")
@@ -122,7 +125,8 @@ fn read_as<T: Stored>(
     }
 
     let nodata = match marker {
-        None => meaning.mask.as_ref().map(|_| f32::NAN),
+        // A mask has no value of its own.
+        None => (count > 0).then_some(f32::NAN),
         // Once the values are scaled, any number will do that is none of them.
         Some(marker) if meaning.scales.is_some() => Some(marker.widen() as f32),
         // One that is too large for an f32 gives way to NaN.
