@@ -46,7 +46,7 @@ impl<'a> Table<'a> {
                 &format!("; Fortran drops the E from a three-digit exponent, so write {respelt}");
         } else if row.number == self.first.number {
             let below = body.skip(1);
-            let is_heading = looks_like_headings(row, below.clone().next());
+            let is_heading = !self.is_named() && looks_like_headings(row, below.clone().next());
             if is_heading {
                 message += &format!(
                     "; if the row is headings, give --header-rows {scope}{}",
@@ -105,7 +105,9 @@ fn looks_like_headings(row: Row, next: Option<Row>) -> bool {
     let rise = numbers.is_sorted_by(|a, b| a < b);
     let are_years = numbers.iter().all(|year| YEARS.contains(year));
     let count_columns = numbers.iter().copied().eq(0..numbers.len() as u32);
-    count_columns || rise && (are_years || names > 0 && next.is_numbers())
+    // "about 5" begins with a letter too.
+    let is_plain_name = names > 0 && !cells[..names].iter().any(|name| number::has_digit(name));
+    count_columns || rise && (are_years || is_plain_name && next.is_numbers())
 }
 
 /// Whether `cell` is a name or a date, and not a value that is missing or has a unit.

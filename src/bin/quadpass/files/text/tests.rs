@@ -141,6 +141,8 @@ fn no_flag_is_advised_that_would_lose_numbers() {
         ",2,3\n4,5,6",
         "1,2,\n4,5,6",
         "NA,2\n3,4",
+        "about 1.5,2\n3,4",
+        "a,b\noops,2\n3,4",
         "1.5,oops\n3,4",
         "l.5,2.5\n3,4",
         "***** 2\n3 4",
