@@ -118,6 +118,20 @@ impl Filter for Sobel<'_> {
         // The file's depth sets the levels, even where the host is left to round them.
         let depth = output.target(input).depth;
 
+        let mut notes = Notes::new();
+        let rgb = if self.args.gray {
+            input.without_extra_band()?
+        } else {
+            None
+        };
+        if rgb.is_some() {
+            notes.push(format!(
+                "{}: --gray left out the fourth band",
+                output.name()
+            ));
+        }
+        let input = rgb.as_ref().unwrap_or(input);
+
         // The size of result that is to become white, if the result is to be scaled.
         let peak = match quantity {
             Quantity::Direction => (normalize || depth != Depth::F32).then_some(PI),
@@ -143,7 +157,8 @@ impl Filter for Sobel<'_> {
             None => "--normalize makes them fit",
             Some(_) => ".exr and .npy keep them",
         };
-        Ok(clipping::note(&summary, &levels, delivered, output, remedy))
+        notes.extend(clipping::note(&summary, &levels, delivered, output, remedy));
+        Ok(notes)
     }
 }
 

@@ -71,6 +71,9 @@ fn a_fourth_band_is_kept_and_is_not_alpha() {
             tag(&folder, "rgbn.tif", Tag::ExtraSamples)
         );
     }
+    folder
+        .run("sobel rgbn.tif -o o.tif --gray")
+        .says("left out the fourth band");
     // An array's channels are independent.
     assert_eq!(values(&folder, "rgbn.tif").0.len(), 8 * 8 * 4);
     folder.run("blur values.npy -o array.npy --sigma 1");

@@ -86,6 +86,19 @@ impl Data {
         self.source_depth() == Depth::F32 && self.metadata().is_none_or(is_map)
     }
 
+    /// Red, green and blue alone, if a fourth channel follows them that is not alpha.
+    pub fn without_extra_band(&self) -> anyhow::Result<Option<Self>> {
+        let is_color = self.metadata().is_some_and(|metadata| !metadata.not_color);
+        if !is_color || self.channels != 4 || self.alpha().is_some() {
+            return Ok(None);
+        }
+        let mut colors = Samples::zeros(self.samples.depth(), self.samples.len() as u64 / 4 * 3)?;
+        for index in 0..colors.len() {
+            colors.set(index, self.samples.value(index / 3 * 4 + index % 3));
+        }
+        Ok(Some(Self::image(self.rows, self.cols, 3, colors)))
+    }
+
     /// The rows, columns and channels, in words.
     pub fn size(&self) -> String {
         let [values, rows, cols] = [
