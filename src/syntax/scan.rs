@@ -16,8 +16,8 @@ const MAX_OFFSET_TOKENS: usize = 7;
 /// What `kernel` takes and gives.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Signature<'a> {
-    /// The name of its position.
-    pub position: &'a str,
+    /// The name of its position. A parameter that is not used may go without one.
+    pub position: Option<&'a str>,
     /// The index of its opening parenthesis.
     pub open: usize,
     /// Whether its one output is its return value. Otherwise its outputs are `out` parameters.
@@ -55,13 +55,15 @@ fn parse_signature<'a>(tokens: &[Token<'a>], start: usize) -> Option<Signature<'
         }
     }
     let mut parameters = words.split(|&word| word == ",");
-    let &["ivec2", position] = parameters.next()? else {
-        return None;
+    let position = match parameters.next()? {
+        ["ivec2"] => None,
+        ["ivec2", name] => Some(*name),
+        _ => return None,
     };
 
     let mut outputs = Vec::new();
     for parameter in parameters {
-        let &["out", kind, _name] = parameter else {
+        let (&["out", kind] | &["out", kind, _]) = parameter else {
             return None;
         };
         outputs.push(channels(kind)?);

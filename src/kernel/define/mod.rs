@@ -180,7 +180,11 @@ fn without_comments(name: &str, source: &str) -> Result<String> {
 /// Whether a kernel uses its position, the output's size or one of `size_names`.
 fn uses_coordinates(code: &Code<'_>, signature: &Signature<'_>, size_names: &[String]) -> bool {
     let is_mentioned = |name: &str| code.mentions(name).next().is_some();
-    // One mention of the position is the parameter itself.
-    let uses_position = code.mentions(signature.position).count() > 1;
+    // One mention of the position is the parameter itself. A prototype may leave out a name that
+    // the definition has, so with none we cannot tell.
+    let uses_position = match signature.position {
+        Some(position) => code.mentions(position).count() > 1,
+        None => code.mentions("kernel").count() > 1,
+    };
     uses_position || is_mentioned("out_size") || size_names.iter().any(|name| is_mentioned(name))
 }
