@@ -16,20 +16,23 @@ use crate::limits::MAX_LEGACY_COORDINATE;
 use crate::private::Private;
 
 impl Call<'_> {
-    /// Runs a kernel of one output, and returns a new array the shape of the first input.
+    /// Runs a kernel of one output, and returns a new array. It has the shape of the point and window
+    /// inputs or, if there are none, of the first input.
     ///
     /// # Errors
     /// As [`run_into_all`](Self::run_into_all), and if there is no input to take a shape from.
     pub fn run<T: Element>(&self) -> Result<Array2<T>> {
         let bindings = self.bindings()?;
-        let Some(first) = bindings.first() else {
+        let inputs = &self.kernel.definition.inputs;
+        let first_window = inputs.iter().position(|input| input.radius().is_some());
+        let Some(model) = bindings.get(first_window.unwrap_or(0)) else {
             return Err(error!(
                 InvalidArgument,
                 "{} has no input to give its output a shape; use run_into",
                 self.kernel.name()
             ));
         };
-        let shape = first.shape();
+        let shape = model.shape();
         self.check(&bindings, shape, &[T::CHANNELS])?;
         Array2::compute(&self.kernel.context, shape, |grid| {
             self.run_whole(&bindings, &[grid])
