@@ -28,6 +28,28 @@ pub const MAX_KERNEL_OUTPUTS: usize = 8;
 /// The longest source text of a kernel, in bytes.
 pub const MAX_KERNEL_SOURCE: usize = 1 << 20;
 
+/// How deeply a kernel's operators and statements may nest. In `a / b / c`, and in a chain of
+/// `else if`, each link is a level. A long sum is regrouped, and so does not meet this limit.
+// Mesa's compiler takes over 500 bytes of stack for a level, and 4,000 overflow a thread of 2 MiB.
+pub const MAX_KERNEL_NESTING: usize = 3_200;
+
+/// How deeply the loops of one of a kernel's functions may nest.
+// llvmpipe takes seconds to compile 16, and miscompiles more than 80.
+pub const MAX_KERNEL_LOOP_NESTING: usize = 64;
+
+/// The most operators and calls in one of a kernel's functions, with all its calls inlined.
+// llvmpipe's time grows with the square of this, and is a second at 6,000.
+pub const MAX_KERNEL_OPERATIONS: usize = 200_000;
+
+/// The most calls that inlining may put in one of a kernel's functions, beyond as many as the text
+/// has itself.
+// Mesa's memory grows with the square of this, and is a gigabyte at 2,000.
+pub const MAX_KERNEL_COPIED_CALLS: usize = 10_000;
+
+/// The longest chain of a kernel's functions, each of which calls the next.
+// Mesa takes 3 GB for a chain of 3,000.
+pub const MAX_KERNEL_CALL_DEPTH: usize = 2_000;
+
 /// The most elements in a uniform array.
 pub const MAX_UNIFORM_ARRAY: usize = 128;
 

@@ -13,9 +13,10 @@
 //! bracket stands for all that it holds.
 
 use std::fmt::Display;
+use std::ops::Range;
 
 use super::token::{Token, mistake};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, error};
 
 /// The deepest nesting of brackets. Compilers recurse on them, and so do we. No real kernel comes
 /// near this, and a thread's stack holds it with ease.
@@ -57,6 +58,11 @@ impl<'a> Code<'a> {
     /// The place after a token or, if that opens a bracket, after the whole pair.
     pub fn skip(&self, at: usize) -> usize {
         self.partner(at) + 1
+    }
+
+    /// The places between the bracket at `open` and its partner.
+    pub fn inside(&self, open: usize) -> Range<usize> {
+        open + 1..self.partner(open)
     }
 
     /// Whether a level ends here, at a closing bracket or with the code.
@@ -107,11 +113,21 @@ impl<'a> Code<'a> {
         texts.any(|text| text == "for" || text == "while")
     }
 
-    /// A mistake on the line of a token. Past the end, that is the last line.
-    pub fn mistake(&self, at: usize, message: impl Display) -> Error {
+    /// The line of a token. Past the end, that is the last line.
+    pub fn line(&self, at: usize) -> usize {
         let token = self.tokens.get(at).or(self.tokens.last());
-        let line = token.map_or(1, |token| token.line);
-        mistake(self.name, line, message)
+        token.map_or(1, |token| token.line)
+    }
+
+    /// A mistake on the line of a token.
+    pub fn mistake(&self, at: usize, message: impl Display) -> Error {
+        mistake(self.name, self.line(at), message)
+    }
+
+    /// The refusal of what passes a limit on the line of a token.
+    pub fn past_limit(&self, at: usize, message: impl Display) -> Error {
+        let line = self.line(at);
+        error!(LimitExceeded, "{}:{line}: error: {message}", self.name)
     }
 }
 
@@ -123,7 +139,8 @@ fn pair_brackets(name: &str, tokens: &[Token<'_>]) -> Result<Vec<usize>> {
     for (at, &Token { text, line }) in tokens.iter().enumerate() {
         if matches!(text, "(" | "[" | "{") {
             if open.len() == MAX_DEPTH {
-                return Err(mistake(name, line, "brackets are nested too deeply"));
+                let message = format!("brackets are nested too deeply; the limit is {MAX_DEPTH}");
+                return Err(mistake(name, line, message));
             }
             open.push(at);
         } else if matches!(text, ")" | "]" | "}") {

@@ -5,7 +5,7 @@
 //! 1. `comments` takes the comments out, and `token` cuts the rest into words, numbers and operators.
 //! 2. `preprocess` obeys the lines that start with `#`.
 //! 3. `rules` refuses what would differ between drivers. Its result is a `Code`: the tokens with
-//!    their brackets paired.
+//!    their brackets paired. `size` refuses what would crash a compiler.
 //! 4. `scan` finds the signature and the reads. `strict` refuses what an ES 2.0 device would.
 //! 5. `rename` picks the names that are the kernel's own, which `rewrite` marks as it writes the
 //!    text. `resets` writes the statements that start the kernel's variables afresh.
@@ -15,13 +15,17 @@
 
 pub(crate) mod code;
 pub(crate) mod comments;
+mod constants;
+mod declarations;
 pub(crate) mod integer;
+mod operators;
 mod preprocess;
 pub(crate) mod rename;
 pub(crate) mod resets;
 pub(crate) mod rewrite;
 pub(crate) mod rules;
 pub(crate) mod scan;
+mod size;
 pub(crate) mod strict;
 pub(crate) mod token;
 pub(crate) mod words;

@@ -7,83 +7,187 @@
 //! ```text
 //! declared                    before each element
 //! float sum, gain = 2.0;      sum = float(0); gain = 2.0;
-//! const int N = 3;            nothing, since it cannot change
-//! float table[N]; Ray ray;    nothing, since GLSL has no short way to write their zeros
+//! const int N = 2;            nothing, since it cannot change
+//! float table[N];             table[0] = float(0); table[1] = float(0);
+//! Ray ray;                    ray.from = vec3(0); ray.towards = vec3(0);
 //! ```
+//!
+//! GLSL ES 1.00 cannot assign a whole array, which is why the zeros go in one by one.
 
-use super::code::Code;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::code::{Code, MAX_DEPTH};
+use super::constants::Constants;
+use super::declarations::{self, Variable};
 use super::rename::Renaming;
-use super::token::is_word;
 use super::words;
 use crate::error::Result;
+use crate::limits::MAX_KERNEL_SOURCE;
+
+/// How many elements of a long array one turn of a loop clears. On llvmpipe those turns come out of
+/// the kernel's own budget, so they should be few.
+const ELEMENTS_PER_TURN: i64 = 32;
 
 /// The statements, a line each, with their top-level names marked.
 pub(crate) fn statements(code: &Code<'_>, renaming: &Renaming<'_>) -> Result<String> {
-    let mut resets = String::new();
-    // Where the present declaration starts, and whether its present variable has had an `=`.
-    let mut start = 0;
-    let mut has_value = false;
-    for at in code.level(0) {
-        match code.text(at) {
-            // A function ends with its braces, and has no `;`.
-            "{" if code.before(at) == ")" => start = code.skip(at),
-            "=" if code.text(start) != "const" => {
-                resets += &first_value(code, renaming, at)?;
-                has_value = true;
-            }
-            separator @ ("," | ";") => {
-                if !has_value && has_plain_zero(code, start, at) {
-                    let name = renaming.spell(at - 1);
-                    let kind = code.text(start);
-                    resets += &format!("    {name} = {kind}(0);\n");
-                }
-                has_value = false;
-                if separator == ";" {
-                    start = at + 1;
-                }
-            }
-            _ => {}
+    let mut writer = Writer {
+        code,
+        renaming,
+        constants: Constants::new(code),
+        structs: HashMap::new(),
+        text: String::new(),
+    };
+    for keyword in code.level(0).filter(|&at| code.text(at) == "struct") {
+        writer.structs.insert(code.text(keyword + 1), keyword);
+    }
+    for variable in declarations::on_level(code, 0) {
+        // What is `in` or `out` belongs to the pipeline, and is not ours to assign.
+        if !matches!(code.before(variable.kind), "const" | "in" | "out") {
+            writer.reset(&variable)?;
         }
     }
-    Ok(resets)
+    Ok(writer.text)
 }
 
-/// The statement that repeats the `=` of a declaration.
-fn first_value(code: &Code<'_>, renaming: &Renaming<'_>, equals: usize) -> Result<String> {
-    let value_start = equals + 1;
-    if code.text(value_start) == "{" {
-        // Such a list is no expression, and so could not be assigned again.
-        let message =
-            "outside a function, only a `const` may take a list in braces; use a constructor";
-        return Err(code.mistake(equals, message));
-    }
-
-    // The name comes before the lengths of an array: `a[2] = ...`.
-    let mut name = equals.saturating_sub(1);
-    while code.text(name) == "]" {
-        name = code.partner(name).saturating_sub(1);
-    }
-
-    // A second `=` gets a statement of its own, so no token is copied twice.
-    let value_end = code.find(value_start, &[",", ";", "="]);
-    let value: Vec<_> = (value_start..value_end)
-        .map(|at| renaming.spell(at))
-        .collect();
-    Ok(format!(
-        "    {} = {};\n",
-        renaming.spell(name),
-        value.join(" ")
-    ))
+struct Writer<'a> {
+    code: &'a Code<'a>,
+    renaming: &'a Renaming<'a>,
+    constants: Constants<'a>,
+    /// The place of the word `struct` in each one's definition.
+    structs: HashMap<&'a str, usize>,
+    text: String,
 }
 
-/// Whether the variable that ends before `end`, in the declaration from `start` on, is one number,
-/// vector or matrix. Its zero is then written as `vec2(0)` is.
-fn has_plain_zero(code: &Code<'_>, start: usize, end: usize) -> bool {
-    let has_built_in_type = words::components(code.text(start)).is_some();
-    let has_array_type = code.text(start + 1) == "[";
-    // An array would end with `]`, and the prototype of a function with `)`.
-    let ends_with_name = is_word(code.before(end));
-    has_built_in_type && !has_array_type && ends_with_name
+/// Something to clear: a variable, or an element or a field of one.
+struct Part<'p> {
+    /// As it is written, such as `rays[1].from`.
+    path: &'p str,
+    /// The place of its type.
+    kind: usize,
+    /// The lengths that `path` has not indexed yet.
+    lengths: &'p [usize],
+    /// How many indices and fields `path` has.
+    depth: usize,
+}
+
+impl Writer<'_> {
+    fn reset(&mut self, variable: &Variable) -> Result<()> {
+        let name = self.renaming.spell(variable.name);
+        let Some(value) = variable.value.clone() else {
+            return self.clear(&Part {
+                path: &name,
+                kind: variable.kind,
+                lengths: &variable.lengths,
+                depth: 0,
+            });
+        };
+        if self.code.text(value.start) == "{" {
+            // Such a list is no expression, and so could not be assigned again.
+            let message =
+                "outside a function, only a `const` may take a list in braces; use a constructor";
+            return Err(self.code.mistake(variable.name, message));
+        }
+        let value = self.spell(value);
+        self.put(&format!("{name} = {value};"));
+        Ok(())
+    }
+
+    fn clear(&mut self, part: &Part<'_>) -> Result<()> {
+        // Each struct may hold two of the one before, so thirty short lines could fill any memory.
+        if part.depth > MAX_DEPTH || self.text.len() > MAX_KERNEL_SOURCE {
+            let message = "a variable outside a function has too many fields to be started afresh \
+                for each element; declare it in a function";
+            return Err(self.code.past_limit(part.kind, message));
+        }
+        if let Some(&open) = part.lengths.first() {
+            return self.clear_elements(part, open);
+        }
+        let kind = self.code.text(part.kind);
+        if words::is_type(kind) {
+            self.put(&format!("{} = {kind}(0);", part.path));
+            return Ok(());
+        }
+        for field in self.fields(part.kind) {
+            self.clear(&Part {
+                path: &format!("{}.{}", part.path, self.code.text(field.name)),
+                kind: field.kind,
+                lengths: &field.lengths,
+                depth: part.depth + 1,
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Clears an array whose length is in the brackets at `open`.
+    ///
+    /// An array of 70 takes two turns of a loop for elements 0 to 63, and six statements after it.
+    fn clear_elements(&mut self, array: &Part<'_>, open: usize) -> Result<()> {
+        let length = self.code.inside(open);
+        let index = format!("qp_i{}", array.depth);
+        let Some(len) = self.constants.evaluate(length.clone()) else {
+            // With no length at all, as in `float a[];`, there is nothing to count to.
+            if length.is_empty() {
+                return Ok(());
+            }
+            // Only the compiler can work this length out.
+            let len = self.spell(length);
+            self.put(&format!(
+                "for (int {index} = 0; {index} < int({len}); {index}++) {{"
+            ));
+            self.clear_element(array, &index)?;
+            self.put("}");
+            return Ok(());
+        };
+
+        let in_loop = len - len.rem_euclid(ELEMENTS_PER_TURN);
+        if in_loop > 0 {
+            self.put(&format!(
+                "for (int {index} = 0; {index} < {in_loop}; {index} += {ELEMENTS_PER_TURN}) {{"
+            ));
+            for offset in 0..ELEMENTS_PER_TURN {
+                self.clear_element(array, &format!("{index} + {offset}"))?;
+            }
+            self.put("}");
+        }
+        for index in in_loop.max(0)..len {
+            self.clear_element(array, &index.to_string())?;
+        }
+        Ok(())
+    }
+
+    fn clear_element(&mut self, array: &Part<'_>, index: &str) -> Result<()> {
+        self.clear(&Part {
+            path: &format!("{}[{index}]", array.path),
+            kind: array.kind,
+            lengths: &array.lengths[1..],
+            depth: array.depth + 1,
+        })
+    }
+
+    /// The fields of the struct that is named or defined at `kind`. An unknown type has none, and
+    /// the driver reports it.
+    fn fields(&self, kind: usize) -> Vec<Variable> {
+        let keyword = match self.code.text(kind) {
+            "struct" => Some(kind),
+            // A struct that held itself would never end.
+            name => (self.structs.get(name).copied())
+                .filter(|&keyword| self.code.skip(keyword + 2) <= kind),
+        };
+        match keyword.and_then(|keyword| declarations::fields_brace(self.code, keyword)) {
+            Some(brace) => declarations::on_level(self.code, brace + 1),
+            None => Vec::new(),
+        }
+    }
+
+    fn spell(&self, places: Range<usize>) -> String {
+        let words: Vec<_> = places.map(|at| self.renaming.spell(at)).collect();
+        words.join(" ")
+    }
+
+    fn put(&mut self, line: &str) {
+        self.text += &format!("    {line}\n");
+    }
 }
 
 #[cfg(test)]
@@ -91,11 +195,34 @@ mod tests {
     use super::*;
     use crate::syntax::rules::{self, Language};
 
+    fn resets(source: &str) -> Result<String> {
+        let code = rules::read("k", source, Language::Portable)?;
+        let text = statements(&code, &Renaming::new(&code, &[]))?;
+        Ok(text.split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+
     #[test]
     fn only_variables_are_reset() {
-        let source = "const int N = 2; float f(int a); int g() { int b = 1; } vec2 u, v = vec2(N, 1), w[2]; struct S { int c; };";
-        let code = rules::read("k", source, Language::Portable).unwrap();
-        let resets = statements(&code, &Renaming::new(&code, &[])).unwrap();
-        assert_eq!(resets, "    @u = vec2(0);\n    @v = vec2 ( @N , 1 );\n");
+        let source = "const int N = 2; float f(int a); int g() { int b = 1; }
+            vec2 u, v = vec2(N, 1); struct S { int c; };";
+        let wanted = "@u = vec2(0); @v = vec2 ( @N , 1 );";
+        assert_eq!(resets(source).unwrap(), wanted);
+    }
+
+    #[test]
+    fn arrays_and_structs_are_cleared_part_by_part() {
+        let source = "const int N = 2; struct S { int c[N - 1]; }; struct { S s[N]; } t;";
+        let wanted = "@t.s[0].c[0] = int(0); @t.s[1].c[0] = int(0);";
+        assert_eq!(resets(source).unwrap(), wanted);
+    }
+
+    #[test]
+    fn structs_that_double_are_refused() {
+        let mut source = "struct S0 { int a; };".to_owned();
+        for level in 0..40 {
+            source += &format!("struct S{} {{ S{level} a, b; }};", level + 1);
+        }
+        let error = resets(&(source + "S40 s;")).unwrap_err();
+        assert_eq!(error.kind(), crate::ErrorKind::LimitExceeded);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::code::Code;
 use super::token::{Token, is_word, mistake};
-use super::{preprocess, words};
+use super::{preprocess, size, words};
 use crate::error::Result;
 
 /// The printable characters of ASCII that GLSL has no use for.
@@ -17,7 +17,7 @@ pub(crate) enum Language {
     Raw,
 }
 
-/// Preprocesses a text that has no comments, and checks each token.
+/// Preprocesses a text that has no comments, and checks each token and the size of the whole.
 pub(crate) fn read<'a>(name: &'a str, text: &'a str, language: Language) -> Result<Code<'a>> {
     let tokens = preprocess::run(name, text)?;
     let mut kept = Vec::new();
@@ -33,7 +33,8 @@ pub(crate) fn read<'a>(name: &'a str, text: &'a str, language: Language) -> Resu
         kept.push(token);
         rest = after;
     }
-    Code::new(name, kept)
+    drop(tokens);
+    size::bound(Code::new(name, kept)?)
 }
 
 /// What follows `highp`, or `precision highp float;`, if the tokens start with one of those.

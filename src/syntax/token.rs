@@ -60,10 +60,13 @@ pub(crate) fn tokens(text: &str) -> Vec<Token<'_>> {
 
 /// The length in bytes of the token that `rest` starts with.
 fn token_len(rest: &str) -> usize {
-    for operator in OPERATORS {
-        if rest.starts_with(operator) {
-            return operator.len();
-        }
+    // Most tokens need not be tried against the list, and a source may have a million.
+    if let [first, second, ..] = rest.as_bytes()
+        && first.is_ascii_punctuation()
+        && second.is_ascii_punctuation()
+        && let Some(operator) = OPERATORS.iter().find(|&known| rest.starts_with(known))
+    {
+        return operator.len();
     }
     match word_or_number_len(rest.as_bytes()) {
         0 => rest.chars().next().map_or(0, char::len_utf8),

@@ -1,0 +1,26 @@
+//! Keeps from a driver the kernels that would crash its compiler.
+//!
+//! A compiler makes a tree of each expression, and walks it by recursion on the caller's stack. It
+//! also *inlines* every function: it puts a copy of the body in the place of each call. So a short
+//! text can overflow the stack, or fill the memory, and either ends the whole process.
+//!
+//! - `regroup` makes the tree of a very long sum shallow, since programs do write such sums.
+//! - `nesting` refuses a tree that is still too deep.
+//! - `inlining` refuses functions that would grow too large.
+//!
+//! Each takes time in proportion to the text, and none recurses.
+
+mod inlining;
+mod nesting;
+mod regroup;
+
+use super::code::Code;
+use crate::error::Result;
+
+/// The code as a driver may safely see it.
+pub(super) fn bound(code: Code<'_>) -> Result<Code<'_>> {
+    inlining::check(&code)?;
+    let code = regroup::long_chains(code)?;
+    nesting::check(&code)?;
+    Ok(code)
+}
