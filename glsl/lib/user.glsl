@@ -34,8 +34,3 @@ vec4 qp_widen(float value) { return vec4(value, 0.0, 0.0, 1.0); }
 vec4 qp_widen(vec2 value) { return vec4(value, 0.0, 1.0); }
 vec4 qp_widen(vec3 value) { return vec4(value, 1.0); }
 vec4 qp_widen(vec4 value) { return value; }
-
-// With no weight on b, an infinity or a NaN there does not show.
-vec4 qp_between(vec4 a, vec4 b, float weight) {
-    return weight == 0.0 ? a : a + weight * (b - a);
-}

@@ -60,15 +60,17 @@ vec4 IN_filtered(vec2 at, float index) {
 }
 
 IN_TYPE NAME_sample(vec2 qp_at, float qp_lod) {
+    // A clamp would turn NaN into some element's place. Only NaN fails this comparison.
+    bool qp_is_number = abs(qp_at.x) + abs(qp_at.y) + abs(qp_lod) <= qp_special.x;
     qp_lod = clamp(clamp(qp_lod + IN_LOD.x, IN_LOD.y, IN_LOD.z), 0.0, float(IN_levels.x));
 #if IN_MIP_LINEAR
     float qp_finer = floor(qp_lod);
     vec4 qp_value = IN_filtered(qp_at, qp_finer);
     if (qp_lod > qp_finer) qp_value = qp_between(qp_value, IN_filtered(qp_at, qp_finer + 1.0), qp_lod - qp_finer);
-    return IN_TYPE(qp_value);
 #else
-    return IN_TYPE(IN_filtered(qp_at, ceil(qp_lod - 0.5)));
+    vec4 qp_value = IN_filtered(qp_at, ceil(qp_lod - 0.5));
 #endif
+    return IN_TYPE(qp_is_number ? qp_value : qp_special.yyyy);
 }
 
 IN_TYPE NAME_sample(vec2 qp_at) {

@@ -70,6 +70,9 @@ impl Content {
         if watches_loops {
             *text += glsl!("lib/user_loops.glsl");
         }
+        if self.inputs.iter().any(|input| input.sampling.is_some()) {
+            *text += glsl!("lib/user_blend.glsl");
+        }
         let mut samplings = self.inputs.iter().flat_map(|input| &input.sampling);
         if samplings.any(|sampling| sampling.srgb) {
             *text += glsl!("lib/srgb.glsl");

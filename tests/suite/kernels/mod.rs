@@ -6,3 +6,4 @@ mod names;
 mod raw;
 mod run_time_types;
 mod sampling;
+mod special_samples;
