@@ -30,8 +30,8 @@ pub const MAX_KERNEL_SOURCE: usize = 1 << 20;
 
 /// How deeply a kernel's operators and statements may nest. In `a / b / c`, and in a chain of
 /// `else if`, each link is a level. A long sum is regrouped, and so does not meet this limit.
-// Mesa's compiler takes over 500 bytes of stack for a level, and 4,000 overflow a thread of 2 MiB.
-pub const MAX_KERNEL_NESTING: usize = 3_200;
+// Mesa's compiler takes 700 bytes of stack for a level, and 3,000 overflow a thread of 2 MiB.
+pub const MAX_KERNEL_NESTING: usize = 2_500;
 
 /// How deeply the loops of one of a kernel's functions may nest.
 // llvmpipe takes seconds to compile 16, and miscompiles more than 80.

@@ -53,7 +53,7 @@ IN_TYPE NAME(int qp_dx, int qp_dy) {
 IN_TYPE NAME(int qp_dx, int qp_dy) {
     // Past the footprint, the value would depend on how the array is tiled.
     bool qp_inside = qp_max(qp_dx, qp_dy) <= IN_RADIUS && qp_min(qp_dx, qp_dy) >= -IN_RADIUS;
-#if QP_INSPECTS
+#if QP_REPORTS_STRAYS
     if (!qp_inside) qp_report(IN_INDEX + 1, qp_dx, qp_dy);
 #endif
     return IN_TYPE(qp_inside ? IN_at(qp_here + ivec2(qp_dx, qp_dy)) : vec4(qp_special.y));

@@ -18,6 +18,8 @@ pub struct KernelBuilder {
     pub(super) inputs: Vec<(String, Input)>,
     pub(super) uniforms: Vec<(String, UniformType)>,
     pub(super) checking: bool,
+    pub(super) reports_cut_loops: bool,
+    pub(super) reports_stray_reads: bool,
     pub(super) raw: Option<RawCompute>,
 }
 
@@ -30,6 +32,8 @@ impl Kernel {
             inputs: Vec::new(),
             uniforms: Vec::new(),
             checking: false,
+            reports_cut_loops: false,
+            reports_stray_reads: false,
             raw: None,
         }
     }
@@ -72,6 +76,31 @@ impl KernelBuilder {
     /// footprint, and for loops that llvmpipe would cut short.
     pub fn checking(self, checking: bool) -> Self {
         Self { checking, ..self }
+    }
+
+    /// Makes a run fail with [`ErrorKind::KernelFault`](crate::ErrorKind::KernelFault) if the driver
+    /// has cut its loops short. Otherwise those elements are NaN.
+    ///
+    /// Only llvmpipe does that. There, each run of a kernel with loops then waits for its result and
+    /// looks through it. Anywhere else this costs nothing. The [checking mode](Self::checking)
+    /// includes it.
+    pub fn report_cut_loops(self, report: bool) -> Self {
+        Self {
+            reports_cut_loops: report,
+            ..self
+        }
+    }
+
+    /// Makes a run fail with [`ErrorKind::KernelFault`](crate::ErrorKind::KernelFault) if it reads
+    /// outside an input's window. Otherwise such a read gives NaN.
+    ///
+    /// This costs nothing if the text shows that every read is inside, and otherwise is as slow as the
+    /// [checking mode](Self::checking), which includes it.
+    pub fn report_stray_reads(self, report: bool) -> Self {
+        Self {
+            reports_stray_reads: report,
+            ..self
+        }
     }
 
     /// Compiles the kernel for a context.

@@ -1,13 +1,14 @@
 //! Turns what `glsl/lib/user_loops.glsl` has recorded into an error.
 //!
-//! A *fault* is something that a kernel did and should not have: a read outside its window, or too
-//! many turns of its loops. A shader cannot stop or print, so it writes a *record* of four numbers.
+//! A *fault* is something that a kernel did and should not have: a read outside its window, a loop
+//! that never ends, or too many turns of its loops. A shader cannot stop or print, so it writes a
+//! *record* of four numbers.
 
 use crate::error::{Error, Result, error};
-use crate::geom::{X, Y};
+use crate::geom::{Rect, X, Y};
 use crate::grid::Grid;
 use crate::host::{self, HostViewMut};
-use crate::shader::user::{Role, UserBody, UserInput};
+use crate::shader::user::{CUT_MARK, Role, UserBody, UserInput};
 
 /// The first number says what went wrong, and the next two give the details.
 type Record = [f32; 4];
@@ -17,6 +18,12 @@ const NO_FAULT: f32 = 0.0;
 
 /// The first number for a stray read of the first input. Those of the other inputs follow.
 const FIRST_INPUT: i64 = 1;
+
+/// The first number for a loop that would never end.
+const STUCK: i64 = -2;
+
+/// About how many numbers of a result are looked through at once: 4 MiB of them.
+const NUMBERS_PER_BAND: usize = 1 << 20;
 
 /// Given in place of a loop's line when the driver stopped the loops, so that none is known.
 const NO_LINE: i64 = 0;
@@ -29,6 +36,8 @@ enum Fault<'a> {
     },
     /// The checking mode's count ran out in the loop on this line.
     TooManyTurns { line: i64 },
+    /// Nothing could have ended the loop on this line.
+    Stuck { line: i64 },
     /// The driver ended the loops early.
     CutShort,
 }
@@ -46,14 +55,40 @@ pub(super) fn ensure_none(body: &UserBody, faults: &Grid, corner: [usize; 2]) ->
     let place = match body.role {
         // All its invocations share one record.
         Role::Raw(_) => "in one invocation".to_owned(),
-        Role::Portable | Role::Inspector => {
-            let x = corner[X] + index % shape.cols;
-            let y = corner[Y] + index / shape.cols;
-            format!("at p = ({x}, {y})")
-        }
+        Role::Portable | Role::Inspector => position(corner, shape.cols, index),
     };
     let fault = decode(body, records[index]);
     Err(describe(body, fault, &place))
+}
+
+/// Looks through a result, the block at `corner`, for the mark of loops that were cut short.
+///
+/// The inspector cannot stand in for this. llvmpipe shares its turns among the elements that it
+/// computes side by side, and the inspector's neighbours are not the real body's.
+pub(super) fn ensure_not_cut(body: &UserBody, result: &Grid, corner: [usize; 2]) -> Result<()> {
+    let shape = result.shape();
+    let channels = result.channels();
+    let band_rows = NUMBERS_PER_BAND.div_ceil(shape.cols * channels);
+    for top in (0..shape.rows).step_by(band_rows) {
+        let rows = band_rows.min(shape.rows - top);
+        let mut numbers = host::zeroed::<f32>(rows * shape.cols * channels)?;
+        let mut view = HostViewMut::interleaved((rows, shape.cols), channels, &mut numbers)?;
+        result.read(Rect::at([0, top], [shape.cols, rows]), &mut view, [0, 0])?;
+
+        if let Some(index) = numbers.iter().position(|&number| number == CUT_MARK) {
+            let band_corner = [corner[X], corner[Y] + top];
+            let place = position(band_corner, shape.cols, index / channels);
+            return Err(describe(body, Fault::CutShort, &place));
+        }
+    }
+    Ok(())
+}
+
+/// Where element `index` is, of a block at `corner` whose rows have `cols` elements.
+fn position(corner: [usize; 2], cols: usize, index: usize) -> String {
+    let x = corner[X] + index % cols;
+    let y = corner[Y] + index / cols;
+    format!("at p = ({x}, {y})")
 }
 
 fn decode(body: &UserBody, record: Record) -> Fault<'_> {
@@ -69,6 +104,7 @@ fn decode(body: &UserBody, record: Record) -> Fault<'_> {
         };
     }
     match first {
+        line if what == STUCK => Fault::Stuck { line },
         NO_LINE => Fault::CutShort,
         line => Fault::TooManyTurns { line },
     }
@@ -88,9 +124,13 @@ fn describe(body: &UserBody, fault: Fault<'_>, place: &str) -> Error {
             "{name}:{line}: {place}, the loops take more than {} turns in all, so llvmpipe would cut them short; spread the work over several runs",
             body.max_turns()
         ),
+        Fault::Stuck { line } => error!(
+            KernelFault,
+            "{name}:{line}: {place}, this loop never ends: nothing in it changes its condition, and it has no `break` or `return`"
+        ),
         Fault::CutShort => error!(
             KernelFault,
-            "{name}: {place}, llvmpipe cut the loops short, as it does after 65,535 turns in all; spread the work over several runs"
+            "{name}: {place}, llvmpipe cut the loops short, as it does after 65,535 turns in all, which neighbouring elements share; if each loop does end, spread the work over several runs"
         ),
     }
 }

@@ -13,7 +13,7 @@
 //! | Stage | Modules |
 //! | --- | --- |
 //! | Declaring | `builder` collects what `input`, `sampler` and `uniform` describe |
-//! | Building | `define`, `names` and `strict` check the text; `programs` compiles it; `portability` does both on every profile |
+//! | Building | `define`, `names` and `strict` check the text; `programs` compiles it, and `advice` explains a failure; `portability` does both on every profile |
 //! | Setting up a call | `call`, with `value` for a uniform and `mipmaps` for an array's levels |
 //! | Running | `run` or `stream` begins; `portable` or `raw` does the work, with `state` for uniforms and filters; `fault` reports what went wrong |
 
@@ -81,13 +81,15 @@ struct Definition {
     name: String,
     /// The portable body or, if there is none, the raw one.
     body: Rc<UserBody>,
-    /// The *inspector*, which the checking mode runs first: a copy of the portable body that writes
-    /// each element's fault in place of its value.
+    /// The *inspector*, which runs first if faults are to be looked for: a copy of the portable body
+    /// that writes each element's fault in place of its value.
     inspector: Option<Rc<UserBody>>,
     /// The raw body, if the device can run it.
     raw: Option<raw::Raw>,
     /// Whether it was declared as raw, even if only its fallback can run here.
     is_raw: bool,
+    declared_inputs: Vec<Input>,
+    /// The inputs as they are read. A window may be wider than was declared.
     inputs: Vec<Input>,
     /// The uniform that holds each input's size.
     size_names: Vec<String>,
@@ -123,7 +125,7 @@ impl Kernel {
     pub fn inputs(&self) -> impl ExactSizeIterator<Item = (&str, Input)> {
         let definition = &self.definition;
         let names = definition.body.inputs.iter().map(|input| &*input.name);
-        names.zip(definition.inputs.iter().copied())
+        names.zip(definition.declared_inputs.iter().copied())
     }
 
     /// Each uniform's name and type, in the order in which they were declared.

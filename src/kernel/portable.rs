@@ -7,7 +7,7 @@
 
 use super::call::Binding;
 use super::{Call, fault};
-use crate::error::{Result, ensure};
+use crate::error::{Error, ErrorKind, Result, ensure, error};
 use crate::exec::{self, Few, Pass};
 use crate::geom::{Shape, X, Y};
 use crate::grid::Grid;
@@ -79,17 +79,57 @@ impl Call<'_> {
             parts += 1;
             let faults = Grid::floats(context, outputs[0].shape(), FAULT_CHANNELS)?;
             let pass = pass_of(inspector, 0);
-            context.as_part(part, parts, || pass.run(&faults))?;
+            let outcome = context.as_part(part, parts, || pass.run(&faults));
+            outcome.map_err(|error| self.blame_window(error, inputs))?;
             fault::ensure_none(inspector, &faults, corner)?;
             part += 1;
         }
 
         for written in passes {
             let pass = pass_of(&definition.body, written.start);
-            context.as_part(part, parts, || pass.run_many(&outputs[written]))?;
+            let results = &outputs[written];
+            let outcome = context.as_part(part, parts, || pass.run_many(results));
+            outcome.map_err(|error| self.blame_window(error, inputs))?;
+            if definition.body.marks_cuts {
+                // The outputs of one pass are spoiled together.
+                fault::ensure_not_cut(&definition.body, results[0], corner)?;
+            }
             part += 1;
         }
         Ok(())
+    }
+
+    /// Names the input, if a pass has failed because a window is larger than a texture. The planner
+    /// knows no names.
+    #[cold]
+    fn blame_window(&self, error: Error, inputs: &[exec::Input<'_>]) -> Error {
+        if error.kind() != ErrorKind::LimitExceeded {
+            return error;
+        }
+        for (input, declared) in inputs.iter().zip(&self.kernel.definition.body.inputs) {
+            let Some(radius) = declared.radius else {
+                continue;
+            };
+            let tiling = input.grid.tiling;
+            for (axis, unit) in [(Y, "rows"), (X, "columns")] {
+                // A row is computed and gathered in whole quads, of up to four elements.
+                let align = tiling.align(axis);
+                let half = radius.next_multiple_of(align);
+                let own = if axis == X { 4 } else { 1 };
+                let side = half + own + half;
+                if tiling.is_tiled(axis) && side > tiling.tile[axis] {
+                    return error!(
+                        LimitExceeded,
+                        "{}: the window of {} has radius {radius}, and so needs {side} {unit} in one \
+                         texture, which here holds {}; use a smaller window, or larger textures",
+                        self.kernel.name(),
+                        declared.name,
+                        tiling.tile[axis]
+                    );
+                }
+            }
+        }
+        error
     }
 
     /// Describes the input at `index` to the planner.

@@ -92,6 +92,40 @@ impl<'a> Code<'a> {
             .filter(move |&at| at == first || self.before(at) == ",")
     }
 
+    /// The places of the statement that begins at `start`.
+    ///
+    /// Without braces, it does not always end at its first `;`. The statement `if (a) x++; else y++;`
+    /// goes on past it, because an `if` was waiting for its `else`. So does a `do` wait for its `while`.
+    pub fn statement(&self, start: usize) -> Range<usize> {
+        let mut waiting = Vec::new();
+        let mut at = start;
+        'heads: loop {
+            match self.text(at) {
+                "do" => {
+                    waiting.push("do");
+                    at += 1;
+                    continue;
+                }
+                head @ ("if" | "for" | "while" | "switch") if self.is_called(at) => {
+                    waiting.push(head);
+                    at = self.skip(at + 1);
+                    continue;
+                }
+                "{" => at = self.skip(at),
+                _ => at = self.find(at, &[";"]) + 1,
+            }
+            while let Some(head) = waiting.pop() {
+                if head == "do" {
+                    at = self.find(at, &[";"]) + 1;
+                } else if head == "if" && self.text(at) == "else" {
+                    at += 1;
+                    continue 'heads;
+                }
+            }
+            return start..at;
+        }
+    }
+
     /// Whether the token follows a dot, as the `x` of `p.x` does.
     pub fn selects_field(&self, at: usize) -> bool {
         self.before(at) == "."

@@ -7,17 +7,21 @@
 //! 3. `rules` refuses what would differ between drivers. Its result is a `Code`: the tokens with
 //!    their brackets paired. `size` refuses what would crash a compiler.
 //! 4. `scan` finds the signature and the reads. `strict` refuses what an ES 2.0 device would.
+//!    `loops` judges whether each loop ends, and `offsets` how far the reads go.
 //! 5. `rename` picks the names that are the kernel's own, which `rewrite` marks as it writes the
 //!    text. `resets` writes the statements that start the kernel's variables afresh.
 //!
-//! Nothing here is a whole parser, and nothing knows the type of an expression. What is not
-//! understood is passed on, and the driver reports it. No GL is called, so the tests need no context.
+//! `dialect` stands apart: it judges whether a kernel is portable, and alone knows the types of
+//! expressions. Nothing here is a whole parser. What is not understood is passed on, and the driver
+//! reports it. No GL is called, so the tests need no context.
 
 pub(crate) mod code;
 pub(crate) mod comments;
 mod constants;
-mod declarations;
+pub(crate) mod declarations;
 pub(crate) mod integer;
+pub(crate) mod loops;
+pub(crate) mod offsets;
 mod operators;
 mod preprocess;
 pub(crate) mod rename;

@@ -187,7 +187,7 @@ fn names_a_variable(code: &Code<'_>, at: usize) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::syntax::rewrite::{self, Loops};
+    use crate::syntax::rewrite::{self, Hooks};
     use crate::syntax::rules::{self, Language};
 
     /// Takes the marks out of `wanted`, and asserts that renaming puts them back.
@@ -196,7 +196,8 @@ mod tests {
         let source = without_prefix(wanted, MARK);
         let code = rules::read("k", &source, Language::Raw).unwrap();
         let renaming = Renaming::new(&code, &["given".to_owned()]);
-        assert_eq!(rewrite::text(&code, &renaming, Loops::AsWritten), wanted);
+        let text = rewrite::text(&code, &renaming, &[], Hooks::default());
+        assert_eq!(text, wanted);
     }
 
     #[test]

@@ -19,22 +19,24 @@ pub(crate) enum Language {
 
 /// Preprocesses a text that has no comments, and checks each token and the size of the whole.
 pub(crate) fn read<'a>(name: &'a str, text: &'a str, language: Language) -> Result<Code<'a>> {
-    let tokens = preprocess::run(name, text)?;
-    let mut kept = Vec::new();
-    let mut rest = tokens.as_slice();
-    while let Some((&token, after)) = rest.split_first() {
-        if let Some(after) = skip_high_precision(rest) {
-            rest = after;
+    let mut tokens = preprocess::run(name, text)?;
+    // Those that are kept move up in the same list, since a second one could take 50 MB.
+    let mut kept = 0;
+    let mut at = 0;
+    while let Some(&token) = tokens.get(at) {
+        if let Some(after) = skip_high_precision(&tokens[at..]) {
+            at = tokens.len() - after.len();
             continue;
         }
         if let Some(why) = objection(token.text, language) {
             return Err(mistake(name, token.line, why));
         }
-        kept.push(token);
-        rest = after;
+        tokens[kept] = token;
+        kept += 1;
+        at += 1;
     }
-    drop(tokens);
-    size::bound(Code::new(name, kept)?)
+    tokens.truncate(kept);
+    size::bound(Code::new(name, tokens)?)
 }
 
 /// What follows `highp`, or `precision highp float;`, if the tokens start with one of those.

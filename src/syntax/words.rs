@@ -30,6 +30,16 @@ const FUNCTIONS: &str = "abs acos acosh all any asin asinh atan atanh barrier bi
 const RARE_FUNCTIONS: &str = "interpolateAtCentroid interpolateAtOffset interpolateAtSample \
     memoryBarrierAtomicCounter memoryBarrierBuffer memoryBarrierImage packDouble2x32 unpackDouble2x32";
 
+/// The built-in functions that have `out` parameters: how many others come first, and how many of those.
+pub(super) const WRITERS: [(&str, usize, usize); 6] = [
+    ("modf", 1, 1),
+    ("frexp", 1, 1),
+    ("uaddCarry", 2, 1),
+    ("usubBorrow", 2, 1),
+    ("umulExtended", 2, 2),
+    ("imulExtended", 2, 2),
+];
+
 /// The uniforms that `glsl/lib/user.glsl` gives to every kernel.
 pub(crate) const OUR_UNIFORMS: [&str; 2] = ["out_size", "step_index"];
 
@@ -45,7 +55,7 @@ pub(crate) fn ours<'a>() -> impl Iterator<Item = &'a str> {
         .chain(OUR_FUNCTIONS)
 }
 
-fn among(list: &str, word: &str) -> bool {
+pub(super) fn among(list: &str, word: &str) -> bool {
     // Most words are not there at all, which the first test finds out far sooner.
     list.contains(word) && list.split(' ').any(|known| known == word)
 }

@@ -3,46 +3,68 @@
 use crate::caps::Caps;
 use crate::error::Result;
 use crate::geom::{X, Y};
-use crate::kernel::{KernelBuilder, RawCompute};
+use crate::kernel::{Input, KernelBuilder, RawCompute};
 use crate::shader::user::{Content, Role, UserInput};
 use crate::syntax::code::Code;
+use crate::syntax::loops::{Course, Loop};
 use crate::syntax::rename::{self, Renaming};
 use crate::syntax::resets;
-use crate::syntax::rewrite::{self, Loops};
+use crate::syntax::rewrite::{self, Hooks};
 use crate::syntax::scan::{self, Signature};
+
+/// What has been found out about a body's text.
+pub(super) struct Reading<'a> {
+    pub code: &'a Code<'a>,
+    pub loops: Vec<Loop>,
+    /// The inputs, with the windows that this body will be given.
+    pub inputs: Vec<Input>,
+    pub caps: Option<&'a Caps>,
+}
+
+impl Reading<'_> {
+    pub fn has_stuck_loop(&self) -> bool {
+        let mut courses = self.loops.iter().map(|each| &each.course);
+        courses.any(|course| matches!(course, Course::Stuck))
+    }
+
+    fn loops_may_be_cut(&self) -> bool {
+        let driver_cuts = self.caps.is_some_and(|caps| caps.quirks.cuts_long_loops);
+        driver_cuts && self.code.has_loop()
+    }
+}
 
 impl KernelBuilder {
     pub(super) fn portable_content(
         &self,
-        code: &Code<'_>,
+        reading: &Reading<'_>,
         signature: &Signature<'_>,
-        loops: Loops,
-        caps: Option<&Caps>,
+        role: Role,
     ) -> Result<Content> {
-        let renaming = self.renaming(code, &["kernel"]);
-        let resets = resets::statements(code, &renaming)?;
-        Ok(Content {
-            resets,
-            returns: signature.returns,
-            outputs: signature.outputs.clone(),
-            ..self.common_content(code, &renaming, loops, caps)?
-        })
+        let renaming = self.renaming(reading.code, &["kernel"]);
+        let mut content = self.common_content(reading, &renaming, role)?;
+        content.resets = resets::statements(reading.code, &renaming)?;
+        content.returns = signature.returns;
+        content.outputs = signature.outputs.clone();
+        if role == Role::Inspector {
+            // An inspector reports only what it was asked for.
+            content.canary &= self.checking;
+            content.reports_strays = self.checking || self.reports_stray_reads;
+        } else {
+            content.marks_cuts = content.canary && (self.checking || self.reports_cut_loops);
+        }
+        Ok(content)
     }
 
     /// An invocation runs `main` only once, so its variables need no resets.
     pub(super) fn raw_content(
         &self,
-        code: &Code<'_>,
+        reading: &Reading<'_>,
         compute: &RawCompute,
-        loops: Loops,
-        caps: Option<&Caps>,
     ) -> Result<Content> {
-        let renaming = self.renaming(code, &["main", "store"]);
-        Ok(Content {
-            role: Role::Raw(compute.workgroup),
-            outputs: vec![compute.channels],
-            ..self.common_content(code, &renaming, loops, caps)?
-        })
+        let renaming = self.renaming(reading.code, &["main", "store"]);
+        let mut content = self.common_content(reading, &renaming, Role::Raw(compute.workgroup))?;
+        content.outputs = vec![compute.channels];
+        Ok(content)
     }
 
     /// `shared` are the functions, beside the readers, that both the code and the generator name.
@@ -55,14 +77,14 @@ impl KernelBuilder {
     /// What raw and portable bodies have in common, with blanks for the rest.
     fn common_content(
         &self,
-        code: &Code<'_>,
+        reading: &Reading<'_>,
         renaming: &Renaming<'_>,
-        loops: Loops,
-        caps: Option<&Caps>,
+        role: Role,
     ) -> Result<Content> {
+        let Reading { code, caps, .. } = *reading;
         self.check_samples(code)?;
         let mut inputs = Vec::new();
-        for (name, input) in &self.inputs {
+        for ((name, _), input) in self.inputs.iter().zip(&reading.inputs) {
             inputs.push(UserInput {
                 name: name.clone(),
                 channels: input.channels,
@@ -75,14 +97,22 @@ impl KernelBuilder {
         for (name, of) in &self.uniforms {
             uniforms.push(of.declare(&rename::marked(name)));
         }
-        let may_be_cut = caps.is_some_and(|caps| caps.quirks.cuts_long_loops);
+        // A portable body has nowhere to record a fault. Its inspector does that.
+        let can_report = role != Role::Portable;
+        let hooks = Hooks {
+            reports_stuck: can_report,
+            counts_turns: can_report && self.checking,
+            hides_endless: reading.loops_may_be_cut(),
+        };
         Ok(Content {
-            text: rewrite::text(code, renaming, loops),
+            text: rewrite::text(code, renaming, &reading.loops, hooks),
             overloads: renaming.overloads.clone(),
             uniforms,
             inputs,
-            canary: may_be_cut && code.has_loop(),
-            role: Role::Portable,
+            canary: reading.loops_may_be_cut(),
+            marks_cuts: false,
+            reports_strays: false,
+            role,
             resets: String::new(),
             returns: false,
             outputs: Vec::new(),

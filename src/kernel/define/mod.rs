@@ -1,16 +1,17 @@
 //! Turns a kernel's text and declarations into its [`Definition`].
 //!
 //! A kernel has up to three bodies. The *portable* one defines `kernel`. The *inspector* is a copy
-//! of that which the checking mode runs first. The *raw* one is a compute shader with its own
+//! of that which runs first, and looks for faults. The *raw* one is a compute shader with its own
 //! `main`; beside it, a portable body is called the *fallback*.
 //!
-//! `syntax` reads each text. `uses` checks how it uses the declared inputs and uniforms, and
-//! `content` makes of it what the generator needs.
+//! `syntax` reads each text. `uses` checks how it uses the declared inputs and uniforms, `windows`
+//! how far it reads them, and `content` makes of it what the generator needs.
 
 mod content;
 #[cfg(all(test, feature = "headless"))]
 mod tests;
 mod uses;
+mod windows;
 
 use std::rc::Rc;
 
@@ -22,10 +23,10 @@ use crate::limits::{MAX_KERNEL_OUTPUTS, MAX_KERNEL_SOURCE};
 use crate::shader::input_prefix;
 use crate::shader::user::{Role, UserBody};
 use crate::syntax::code::Code;
-use crate::syntax::comments;
-use crate::syntax::rewrite::Loops;
 use crate::syntax::rules::{self, Language};
 use crate::syntax::scan::{self, Signature};
+use crate::syntax::{comments, loops};
+use content::Reading;
 
 /// The turns that a kernel's loops are taken to make, since they cannot be known. The guess only
 /// decides how finely the work is cut, so it is on the high side.
@@ -78,18 +79,19 @@ impl KernelBuilder {
         );
         self.check_raw_uses(&code)?;
 
-        // A raw kernel has no inspector. In the checking mode it counts its own turns.
-        let counts_turns = self.checking && code.has_loop();
-        let loops = if counts_turns {
-            Loops::Counted
-        } else {
-            Loops::AsWritten
+        let reading = Reading {
+            code: &code,
+            loops: loops::all(&code),
+            inputs: self.inputs.iter().map(|(_, input)| *input).collect(),
+            caps,
         };
-        let content = self.raw_content(&code, compute, loops, caps)?;
+        let content = self.raw_content(&reading, compute)?;
+        // A raw kernel has no inspector, and watches its own loops.
+        let counts_turns = self.checking && code.has_loop();
         Ok(Raw {
             workgroup: compute.workgroup,
             shared_bytes: raw::shared_bytes(&code),
-            reports: counts_turns || content.canary,
+            reports: counts_turns || content.canary || reading.has_stuck_loop(),
             body: Rc::new(UserBody::new(name, content)),
         })
     }
@@ -111,13 +113,25 @@ impl KernelBuilder {
             }
         }
 
-        let content = self.portable_content(&code, &signature, Loops::AsWritten, caps)?;
-        let mut definition = self.definition(Rc::new(UserBody::new(name, content)));
-        if self.checking {
-            let mut content = self.portable_content(&code, &signature, Loops::Counted, caps)?;
-            content.role = Role::Inspector;
-            definition.inspector = Some(Rc::new(UserBody::new(name, content)));
+        let loops = loops::all(&code);
+        let windows = self.windows(&code, &loops, caps);
+        let reading = Reading {
+            code: &code,
+            loops,
+            inputs: windows.inputs,
+            caps,
+        };
+        let body = |role| -> Result<_> {
+            let content = self.portable_content(&reading, &signature, role)?;
+            Ok(Rc::new(UserBody::new(name, content)))
+        };
+        let mut definition = self.definition(body(Role::Portable)?);
+        // A stuck loop would hang a GPU. But it may never be entered, so only a run can tell.
+        let looks_for_strays = self.reports_stray_reads && windows.may_stray;
+        if self.checking || looks_for_strays || reading.has_stuck_loop() {
+            definition.inspector = Some(body(Role::Inspector)?);
         }
+        definition.inputs = reading.inputs;
         definition.cost = self.guess_cost(&code);
         definition.has_loop = code.has_loop();
         definition.uses_coordinates = uses_coordinates(&code, &signature, &definition.size_names);
@@ -142,6 +156,7 @@ impl KernelBuilder {
             inspector: None,
             raw: None,
             is_raw: self.raw.is_some(),
+            declared_inputs: inputs.clone(),
             inputs,
             size_names,
             level_names,

@@ -12,7 +12,7 @@
 //! }
 //! ```
 
-use super::{Content, Role, float_type};
+use super::{CUT_MARK, Content, Role, float_type};
 use crate::shader::text::put;
 use crate::shader::{Form, Spec};
 use crate::syntax::rename;
@@ -63,7 +63,9 @@ impl Content {
         }
         for (slot, index) in spec.outputs.clone().enumerate() {
             let mut value = format!("qp_widen(qp_out{index})");
-            if self.canary {
+            if self.canary && self.marks_cuts {
+                value = format!("qp_spoiled ? vec4({CUT_MARK:e}) : {value}");
+            } else if self.canary {
                 // NaN, in place of a number that would look right and be wrong.
                 value = format!("qp_spoiled ? qp_special.yyyy : {value}");
             }

@@ -61,7 +61,7 @@ impl Content {
     /// Adds what the readers and the user's text have in common with any other kernel's.
     fn add_functions(&self, text: &mut String) {
         define_flag(text, "QP_RAW", self.form() == Form::Workgroup);
-        define_flag(text, "QP_INSPECTS", self.role == Role::Inspector);
+        define_flag(text, "QP_REPORTS_STRAYS", self.reports_strays);
         define_flag(text, "QP_CANARY", self.canary);
         define(text, "QP_MAX_TURNS", self.max_turns());
         *text += glsl!("lib/user.glsl");

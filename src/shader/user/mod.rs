@@ -28,6 +28,10 @@ pub(crate) use sampling::Sampling;
 /// llvmpipe allows the loops of one invocation 65,535 turns in all. This leaves a few for our own.
 const MAX_TURNS: usize = 65_500;
 
+/// What stands for an element whose loops were cut short, where the host is to look for one. Unlike
+/// NaN, it is nothing that a kernel would give by itself: it has no meaning, and is far from 1.
+pub(crate) const CUT_MARK: f32 = -8.765_432e23;
+
 /// What a program made from a user's text does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Role {
@@ -54,6 +58,10 @@ pub(crate) struct Content {
     /// Whether it runs a *canary*: a last, short loop, which shows if the driver has begun to cut
     /// loops short.
     pub canary: bool,
+    /// Whether an element that the canary finds spoiled is [`CUT_MARK`]. Otherwise it is NaN.
+    pub marks_cuts: bool,
+    /// Whether a read outside a window is recorded as a fault.
+    pub reports_strays: bool,
     pub inputs: Vec<UserInput>,
     /// Whether `kernel` returns its one output. Otherwise it has `out` parameters.
     pub returns: bool,

@@ -80,8 +80,11 @@ impl<'a> Expander<'a> {
         }
     }
 
-    pub fn expand(&mut self, tokens: &[Token<'a>]) -> Result<Vec<Token<'a>>> {
-        let items = tokens.iter().copied().map(Item::Token).collect();
+    pub fn expand(&mut self, tokens: Vec<Token<'a>>) -> Result<Vec<Token<'a>>> {
+        if self.macros.is_empty() {
+            return Ok(tokens);
+        }
+        let items = tokens.into_iter().map(Item::Token).collect();
         let expanded = self.expand_items(items, 0)?;
         Ok(expanded.into_iter().filter_map(Item::token).collect())
     }

@@ -10,6 +10,8 @@ mod conditions;
 mod expand;
 mod macros;
 
+use std::mem;
+
 use super::integer;
 use super::token::{self, Token, is_word, mistake};
 use crate::error::{Error, Result};
@@ -33,8 +35,7 @@ pub(crate) fn run<'a>(name: &'a str, text: &'a str) -> Result<Vec<Token<'a>>> {
     let tokens = token::tokens(text);
     for line in tokens.chunk_by(share_a_line) {
         if line[0].text == "#" {
-            output.extend(preprocessor.expander.expand(&waiting)?);
-            waiting.clear();
+            output.extend(preprocessor.expander.expand(mem::take(&mut waiting))?);
             preprocessor.obey(&line[1..])?;
         } else if preprocessor.conditions.is_live() {
             waiting.extend_from_slice(line);
@@ -43,8 +44,11 @@ pub(crate) fn run<'a>(name: &'a str, text: &'a str) -> Result<Vec<Token<'a>>> {
     if let Some(line) = preprocessor.conditions.open_line() {
         return Err(mistake(name, line, "this #if has no #endif"));
     }
-    output.extend(preprocessor.expander.expand(&waiting)?);
-    Ok(output)
+    // The longest source has a million tokens, and each copy of those takes 24 MB.
+    drop(tokens);
+    let mut last = preprocessor.expander.expand(waiting)?;
+    last.splice(..0, output);
+    Ok(last)
 }
 
 /// Whether two neighbours are on one line, or on two that a `\` joins.
@@ -114,7 +118,7 @@ impl<'a> Preprocessor<'a> {
     fn is_nonzero(&mut self, directive: Token<'a>, expression: &[Token<'a>]) -> Result<bool> {
         // `defined` goes first, or the name that it asks about would be expanded away.
         let answered = self.answer_defined(expression, directive.line);
-        let expanded = self.expander.expand(&answered)?;
+        let expanded = self.expander.expand(answered)?;
         match integer::evaluate(&expanded, &|_unknown_name| None) {
             Some(value) => Ok(value != 0),
             None => Err(self.wrong(

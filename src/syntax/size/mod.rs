@@ -7,10 +7,12 @@
 //! - `regroup` makes the tree of a very long sum shallow, since programs do write such sums.
 //! - `nesting` refuses a tree that is still too deep.
 //! - `inlining` refuses functions that would grow too large.
+//! - `ladders` splits a long chain of `else if`, which llvmpipe would miscompile.
 //!
-//! Each takes time in proportion to the text, and none recurses.
+//! None of them recurses, and those that refuse take time in proportion to the text.
 
 mod inlining;
+mod ladders;
 mod nesting;
 mod regroup;
 
@@ -22,5 +24,5 @@ pub(super) fn bound(code: Code<'_>) -> Result<Code<'_>> {
     inlining::check(&code)?;
     let code = regroup::long_chains(code)?;
     nesting::check(&code)?;
-    Ok(code)
+    ladders::split_long(code)
 }

@@ -36,7 +36,7 @@ impl Checker<'_> {
         // The index is not yet declared where its first value is worked out.
         self.ensure_only(&[Symbol::Constant], header.start, CONSTANT_RULE)?;
         self.scopes
-            .open(keyword, statement_end(self.code, statement))?;
+            .open(keyword, self.code.statement(statement).end)?;
         self.scopes.define(header.index, Symbol::Index);
         self.ensure_only(&[Symbol::Constant], header.bound, CONSTANT_RULE)?;
         self.ensure_only(&[Symbol::Constant], header.step, CONSTANT_RULE)?;
@@ -83,31 +83,4 @@ fn parse_header(code: &Code<'_>, open: usize) -> Option<Header> {
         bound: comparison + 1..bound_end,
         step,
     })
-}
-
-/// The place just past the statement that starts at `start`.
-///
-/// Without braces, that is not always its first `;`. The statement `if (a) x++; else y++;` goes on
-/// past it, because an `if` was waiting for its `else`.
-fn statement_end(code: &Code<'_>, start: usize) -> usize {
-    let mut at = start;
-    let mut waiting_ifs = 0;
-    loop {
-        while matches!(code.text(at), "for" | "if") && code.is_called(at) {
-            if code.text(at) == "if" {
-                waiting_ifs += 1;
-            }
-            at = code.skip(at + 1);
-        }
-        let last = match code.text(at) {
-            "{" => code.partner(at),
-            _ => code.find(at, &[";"]),
-        };
-        at = last + 1;
-        if waiting_ifs == 0 || code.text(at) != "else" {
-            return at;
-        }
-        waiting_ifs -= 1;
-        at += 1;
-    }
 }

@@ -6,4 +6,7 @@ mod names;
 mod raw;
 mod run_time_types;
 mod sampling;
+mod size;
 mod special_samples;
+mod spoiled;
+mod valid;
