@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::{Input, Kernel, RawCompute, Uniform, UniformType};
 use crate::context::Context;
 use crate::error::Result;
+use crate::syntax::rules::Language;
 
 /// The declarations of a [`Kernel`]. Nothing is checked until [`build`](Self::build).
 #[derive(Clone, Debug)]
@@ -117,7 +118,22 @@ impl KernelBuilder {
             context: context.clone(),
             definition: Rc::new(definition),
         };
-        kernel.compile()?;
+        let dialect = context.caps().dialect;
+        kernel
+            .compile()
+            .map_err(|failure| self.with_advice(failure, dialect))?;
         Ok(kernel)
+    }
+
+    /// The name, the source and the language of its own text, and then of any fallback.
+    pub(super) fn bodies(&self) -> Vec<(&str, &str, Language)> {
+        let Some(raw) = &self.raw else {
+            return vec![(&self.name, &self.source, Language::Portable)];
+        };
+        let mut bodies = vec![(self.name.as_str(), self.source.as_str(), Language::Raw)];
+        if let Some((name, source)) = &raw.fallback {
+            bodies.push((name, source, Language::Portable));
+        }
+        bodies
     }
 }

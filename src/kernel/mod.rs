@@ -17,6 +17,7 @@
 //! | Setting up a call | `call`, with `value` for a uniform and `mipmaps` for an array's levels |
 //! | Running | `run` or `stream` begins; `portable` or `raw` does the work, with `state` for uniforms and filters; `fault` reports what went wrong |
 
+mod advice;
 mod builder;
 mod call;
 mod define;

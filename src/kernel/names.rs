@@ -7,6 +7,8 @@ use super::{Input, KernelBuilder, RawCompute};
 use crate::error::{Result, ensure};
 use crate::geom::{X, Y};
 use crate::limits::{MAX_KERNEL_INPUTS, MAX_UNIFORM_ARRAY, MAX_WINDOW_RADIUS};
+use crate::syntax::dialect::Given;
+use crate::syntax::scan::FLOAT_TYPES;
 use crate::syntax::words;
 
 /// What follows an input's name in the other names that it brings: `u` brings `u_at` and `u_size`.
@@ -37,6 +39,35 @@ impl KernelBuilder {
             names.push(name.clone());
         }
         names
+    }
+
+    /// The names that the generator declares for this kernel, with their types. The declarations
+    /// must have been checked.
+    pub(super) fn given(&self) -> Vec<Given> {
+        let mut given = Vec::new();
+        let mut add = |name: &str, element: &str, is_array| {
+            given.push(Given {
+                name: name.to_owned(),
+                element: element.to_owned(),
+                is_array,
+            });
+        };
+        for (name, input) in &self.inputs {
+            let element = FLOAT_TYPES[input.channels - 1];
+            add(name, element, false);
+            add(&format!("{name}_at"), element, false);
+            add(&format!("{name}{SAMPLE_SUFFIX}"), element, false);
+            add(&format!("{name}_size"), "ivec2", false);
+        }
+        for (name, of) in &self.uniforms {
+            add(name, of.element_name(), of.len.is_some());
+        }
+        add("out_size", "ivec2", false);
+        add("step_index", "int", false);
+        if self.raw.is_some() {
+            add("store", "void", false);
+        }
+        given
     }
 
     pub(super) fn check_declarations(&self) -> Result<()> {

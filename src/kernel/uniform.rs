@@ -175,6 +175,11 @@ impl UniformType {
         (self.kind.width(), self.len.unwrap_or(1))
     }
 
+    /// GLSL's name for the type of one element.
+    pub(super) fn element_name(self) -> &'static str {
+        self.kind.name()
+    }
+
     /// As GLSL declares a variable called `name`. Every dialect allows the brackets after the name.
     pub(super) fn declare(self, name: &str) -> String {
         let element = self.kind.name();

@@ -5,25 +5,33 @@
 
 use std::ops::Range;
 
-/// Rewrites each place in `log` that lies within `body`, a range of lines, as `name:line`.
-/// Warnings about the code around it are dropped, since the body's author cannot act on them.
+/// The first error in `log`, with a place within `body`, a range of lines, as `name:line`.
+///
+/// The errors after it mostly follow from it, or list every overload of a function. A log with no
+/// error that names a place, as a linker's is, is kept whole. But warnings about the code around the
+/// body are dropped, since its author cannot act on them.
 pub(super) fn translate(log: &str, name: &str, body: &Range<usize>) -> String {
     let mut lines = Vec::new();
     for line in log.lines().map(str::trim_end) {
-        match Remark::parse(line) {
-            Some(Remark { line, message }) if body.contains(&line) => {
-                let own_line = line - body.start + 1;
-                lines.push(format!("{name}:{own_line}: {message}"));
-            }
-            Some(Remark { message, .. }) if message.starts_with("warning") => {}
-            Some(Remark { message, .. }) => {
-                lines.push(format!(
-                    "{name} (in the code generated around it): {message}"
-                ));
-            }
-            None if line.is_empty() => {}
-            None => lines.push(line.to_owned()),
+        let Some(Remark { line, message }) = Remark::parse(line) else {
+            lines.extend((!line.is_empty()).then(|| line.to_owned()));
+            continue;
+        };
+        let is_warning = message.starts_with("warning");
+        let place = if body.contains(&line) {
+            format!("{name}:{}", line - body.start + 1)
+        } else if is_warning {
+            continue;
+        } else {
+            format!("{name} (in the code generated around it)")
+        };
+        // Mesa announces the list of overloads that is left out here.
+        let message = message.trim_end_matches("; candidates are:");
+        let translated = format!("{place}: {message}");
+        if !is_warning {
+            return translated;
         }
+        lines.push(translated);
     }
     lines.join("\n")
 }
@@ -94,6 +102,10 @@ mod tests {
             (
                 "0:9(1): warning: x\n0:101(1): error: y",
                 "heat.glsl:1: error: y",
+            ),
+            (
+                "0:101(1): warning: w\n0:102(1): error: x; candidates are:\n0:102(1): error: y",
+                "heat.glsl:2: error: x",
             ),
             ("0(9) : warning C7050: x\nWARNING: 0:9: x", ""),
             ("0:101(1): warning: x", "heat.glsl:1: warning: x"),

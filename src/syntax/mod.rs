@@ -19,6 +19,7 @@ pub(crate) mod code;
 pub(crate) mod comments;
 mod constants;
 pub(crate) mod declarations;
+pub(crate) mod dialect;
 pub(crate) mod integer;
 pub(crate) mod loops;
 pub(crate) mod offsets;
@@ -31,5 +32,7 @@ pub(crate) mod rules;
 pub(crate) mod scan;
 mod size;
 pub(crate) mod strict;
+#[cfg(test)]
+mod tests;
 pub(crate) mod token;
 pub(crate) mod words;

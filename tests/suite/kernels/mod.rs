@@ -1,5 +1,6 @@
 //! Users' kernels in depth, where one driver shows enough. `portable` has what every driver must run.
 
+mod advice;
 mod loops;
 mod mistakes;
 mod names;

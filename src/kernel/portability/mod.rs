@@ -1,12 +1,18 @@
 //! Would a kernel compile on each profile?
 //!
-//! A *profile* is a class of driver, with its own dialect of GLSL. Only a driver's compiler can say for
-//! certain what a dialect accepts, so this opens a context of each profile and builds the kernel there.
+//! A *profile* is a class of driver, with its own dialect of GLSL. This opens a context of each profile
+//! and builds the kernel there. A driver accepts more than the dialect has, so `syntax::dialect` then
+//! looks for what it let through.
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 
 use super::KernelBuilder;
 use crate::caps::Profile;
 use crate::error::{Error, Result};
 use crate::setup::ContextBuilder;
+use crate::syntax::rules::{self, Language};
+use crate::syntax::{comments, dialect};
 use crate::{Context, ExecutionPath};
 
 /// What [`KernelBuilder::check`] found on one profile.
@@ -23,6 +29,7 @@ pub enum Verdict {
 
 impl KernelBuilder {
     /// Compiles the kernel on every profile, in the order of [`Profile::ALL`], and on both paths.
+    /// It is held to each profile's version of GLSL, even where [`build`](Self::build) would take more.
     /// The contexts are made from `contexts`, whose own profile and path are ignored.
     ///
     /// # Example
@@ -89,6 +96,20 @@ impl KernelBuilder {
         if profile.has_compute() {
             context.set_path(ExecutionPath::Compute)?;
             self.build(context)?;
+        }
+        self.ensure_in_dialect(context, profile)
+    }
+
+    fn ensure_in_dialect(&self, context: &Context, profile: Profile) -> Result<()> {
+        let given = self.given();
+        for (name, source, language) in self.bodies() {
+            // There the fallback runs, and the raw text is never compiled.
+            if language == Language::Raw && !profile.has_compute() {
+                continue;
+            }
+            let text = comments::remove(name, source)?;
+            let code = rules::read(name, &text, language)?;
+            dialect::check(&code, context.caps().dialect, &given)?;
         }
         Ok(())
     }

@@ -1,0 +1,176 @@
+//! Adds to a driver's error what the driver cannot know: the likely cure, and what was declared.
+//!
+//! A driver sees our readers as functions like any other. So it says "no function with name `v`",
+//! and cannot say that the input is called `u`.
+
+use std::collections::HashSet;
+
+use super::KernelBuilder;
+use crate::caps::Dialect;
+use crate::error::{Error, ErrorKind, error};
+use crate::syntax::code::Code;
+use crate::syntax::rules::{self, Language};
+use crate::syntax::scan::FLOAT_TYPES;
+use crate::syntax::token::is_word;
+use crate::syntax::{comments, declarations, dialect, words};
+
+/// A declared name is suggested if it is no more than this many slips of the finger away.
+const MAX_SLIPS: usize = 2;
+
+const INTEGER_HINT: &str =
+    "GLSL ES turns no `int` into a `float` by itself: write `2.0` for `2`, and `float(i)` for `i`";
+const OFFSET_HINT: &str =
+    "offsets and positions are integers: write `u(1, 0)` and `u_at(ivec2(x, y))`";
+const CHANNEL_HINT: &str = "an input is read as a `float`, `vec2`, `vec3` or `vec4`, as it has 1 to 4 channels, and `kernel` must give the type that it declares";
+
+impl KernelBuilder {
+    /// `failure` with advice after it, if it is the error of a driver's compiler.
+    pub(super) fn with_advice(&self, failure: Error, dialect: Dialect) -> Error {
+        if failure.kind() != ErrorKind::Compile {
+            return failure;
+        }
+        let mut message = failure.to_string();
+        let mut bodies = self.bodies().into_iter();
+        let hint = bodies.find_map(|(name, source, language)| {
+            self.hint_for_body(&message, name, source, language, dialect)
+        });
+        if let Some(hint) = hint {
+            message += &format!("\nhint: {hint}");
+        }
+        error!(Compile, "{message}\n{}", self.list_declarations())
+    }
+
+    /// None unless the log's error is on a line of this body.
+    fn hint_for_body(
+        &self,
+        log: &str,
+        name: &str,
+        source: &str,
+        language: Language,
+        dialect: Dialect,
+    ) -> Option<String> {
+        let (_, place) = log.split_once(&format!("\n{name}:"))?;
+        let (line, complaint) = place.split_once(':')?;
+        let line: usize = line.parse().ok()?;
+        let text = comments::remove(name, source).ok()?;
+        let code = rules::read(name, &text, language).ok()?;
+
+        if let Some(hint) = self.misspelling(&code, line) {
+            return Some(hint);
+        }
+        // Our own rules may have something clearer to say about the same line.
+        if let Err(breach) = dialect::check(&code, dialect, &self.given())
+            && let Some(rule) = breach
+                .to_string()
+                .strip_prefix(&format!("{name}:{line}: error: "))
+            && rule.contains(';')
+        {
+            return Some(rule.to_owned());
+        }
+        self.hint_from_words(complaint, dialect).map(str::to_owned)
+    }
+
+    /// A hint about the first name on a line that nothing declares.
+    fn misspelling(&self, code: &Code<'_>, line: usize) -> Option<String> {
+        let given = self.given();
+        let mut known: HashSet<&str> = given.iter().map(|given| given.name.as_str()).collect();
+        known.extend(words::ours());
+        let variables = declarations::everywhere(code).into_iter();
+        known.extend(variables.map(|variable| code.text(variable.name)));
+        // The names of structs and functions, prototypes among them.
+        known.extend(code.mentions("struct").map(|at| code.text(at + 1)));
+        let functions = code.level(0).filter(|&at| code.is_called(at));
+        known.extend(functions.map(|at| code.text(at)));
+
+        let is_unknown = |&at: &usize| {
+            let word = code.text(at);
+            code.line(at) == line
+                && is_word(word)
+                && !code.selects_field(at)
+                && !(known.contains(word) || words::is_glsl(word) || word.starts_with("gl_"))
+        };
+        let unknown = code.text((0..code.tokens.len()).find(is_unknown)?);
+
+        let names = given.iter().map(|given| given.name.as_str());
+        let nearest = names.min_by_key(|name| slips(unknown, name));
+        Some(match nearest {
+            Some(name) if slips(unknown, name) <= MAX_SLIPS => {
+                format!("nothing is called `{unknown}`; did you mean `{name}`?")
+            }
+            _ => format!(
+                "nothing is called `{unknown}`; an input or a uniform is declared where the kernel \
+                 is built or run, and not in its text"
+            ),
+        })
+    }
+
+    /// A guess from the words that Mesa, NVIDIA and glslang's heirs use for these mistakes.
+    fn hint_from_words(&self, complaint: &str, dialect: Dialect) -> Option<&'static str> {
+        let words: Vec<&str> = complaint
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+            .collect();
+        let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
+        let names_reader = self
+            .inputs
+            .iter()
+            .any(|(name, _)| has(&[name, &format!("{name}_at")]));
+        let has_vector = has(&FLOAT_TYPES[1..]);
+
+        if names_reader {
+            Some(OFFSET_HINT)
+        } else if dialect.es
+            && (has(&["implicitly", "implicit"]) || (has(&["int"]) && has(&["float"])))
+        {
+            Some(INTEGER_HINT)
+        } else if has_vector || has(&["return", "swizzle", "vector", "incompatible", "constructor"])
+        {
+            Some(CHANNEL_HINT)
+        } else {
+            None
+        }
+    }
+
+    /// Such as `inputs: vec3 src(dx, dy); uniforms: float rate`.
+    fn list_declarations(&self) -> String {
+        let mut inputs = Vec::new();
+        for (name, input) in &self.inputs {
+            let reader = if self.raw.is_some() {
+                "_at(position)"
+            } else {
+                "(dx, dy)"
+            };
+            inputs.push(format!(
+                "{} {name}{reader}",
+                FLOAT_TYPES[input.channels - 1]
+            ));
+        }
+        let uniforms = self.uniforms.iter().map(|(name, of)| of.declare(name));
+        let list = |items: Vec<String>| {
+            if items.is_empty() {
+                "none".to_owned()
+            } else {
+                items.join(", ")
+            }
+        };
+        format!(
+            "inputs: {}\nuniforms: {}",
+            list(inputs),
+            list(uniforms.collect())
+        )
+    }
+}
+
+/// How many letters must be added, dropped or changed to make one name of the other. Case is ignored.
+fn slips(from: &str, to: &str) -> usize {
+    // After each letter of `from`, entry `i` is the answer for what has been read and `to[..i]`.
+    let mut row: Vec<usize> = (0..=to.len()).collect();
+    for letter in from.bytes() {
+        let mut next = vec![row[0] + 1];
+        for (i, wanted) in to.bytes().enumerate() {
+            let changed = row[i] + usize::from(!letter.eq_ignore_ascii_case(&wanted));
+            next.push(changed.min(row[i + 1] + 1).min(next[i] + 1));
+        }
+        row = next;
+    }
+    row[to.len()]
+}
