@@ -11,6 +11,7 @@ mod demo;
 mod doctor;
 mod files;
 mod habits;
+mod kernel_cases;
 mod ladder;
 mod matmul;
 mod run;

@@ -11,7 +11,7 @@ use quadpass::{Context, ErrorKind, Kernel, Stream, Summary};
 use crate::clipping::{self, Levels};
 use crate::files::{self, Data, Depth, Output, UsageError, WriteOptions};
 use crate::globals::Globals;
-use crate::kernels::{Job, KernelArgs, Runner, Source, download, fed_back, zeros};
+use crate::kernels::{Job, KernelArgs, Runner, Source, Watch, download, fed_back, zeros};
 use crate::progress;
 
 const STEPS_PER_REPORT: u64 = 16;
@@ -84,6 +84,7 @@ impl Args {
         let work = Work {
             args: &self,
             globals,
+            watch: Watch::new(globals, &gpu, &job, &source),
             gpu,
             kernel,
             outputs,
@@ -138,6 +139,7 @@ pub fn emit(kernel: &Kernel) -> Result<()> {
 struct Work<'a> {
     args: &'a Args,
     globals: &'a Globals,
+    watch: Watch<'a>,
     gpu: Context,
     kernel: Kernel,
     outputs: Vec<Output>,
@@ -169,9 +171,8 @@ impl Work<'_> {
         let fed_back = fed_back(&job, &self.kernel)?;
         let started =
             Runner::new(&self.gpu, &job, &self.kernel, fed_back).and_then(|mut runner| {
-                runner
-                    .step(&job.declarations, &self.kernel)
-                    .map(|()| runner)
+                let step = |kernel: &Kernel| runner.step(&job.declarations, kernel);
+                self.watch.run(&self.kernel, step).map(|()| runner)
             });
         let mut runner = match started {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => {
@@ -194,6 +195,7 @@ impl Work<'_> {
                 for (index, &channels) in self.kernel.output_channels().iter().enumerate() {
                     results.push(download(runner.result(index), job.origin(index, channels))?);
                 }
+                bar.suspend(|| self.watch.look_at(&results, &[]));
                 bar.suspend(|| self.write(number, &results))?;
             }
         }
@@ -229,15 +231,21 @@ impl Work<'_> {
     }
 
     fn stream(&self, job: &Job, step_index: u64, results: &mut [Data]) -> Result<Vec<Summary>> {
-        let mut call = job.declarations.call(&self.kernel).step_index(step_index);
-        for (name, data) in job.declarations.names().zip(&job.inputs) {
-            call = call.bind_host(name, data.view()?);
-        }
+        let inputs = job.inputs.iter().map(Data::view);
+        let inputs = inputs.collect::<Result<Vec<_>, _>>()?;
         let rounds = (results.iter()).any(|result| result.samples.depth() != Depth::F32);
         let views = results.iter_mut().map(Data::view_mut);
         let mut views = views.collect::<Result<Vec<_>, _>>()?;
         let stream = Stream::new(&self.gpu).measure_range(rounds);
-        Ok(stream.run_all(&call, &mut views)?)
+        let summaries = self.watch.run(&self.kernel, |kernel| {
+            let mut call = job.declarations.call(kernel).step_index(step_index);
+            for (name, &input) in job.declarations.names().zip(&inputs) {
+                call = call.bind_host(name, input);
+            }
+            stream.run_all(&call, &mut views)
+        })?;
+        self.watch.look_at(results, &summaries);
+        Ok(summaries)
     }
 
     /// Writes all of a step's results, or none.

@@ -5,6 +5,7 @@ mod results;
 mod runner;
 mod source;
 mod uniform;
+mod watch;
 
 #[cfg(feature = "viewer")]
 pub use flags::InputFlag;
@@ -12,6 +13,7 @@ pub use flags::KernelArgs;
 pub use results::{download, zeros};
 pub use runner::{Runner, fed_back};
 pub use source::Source;
+pub use watch::Watch;
 
 use anyhow::{Result, ensure};
 use quadpass::{Access, Border, Call, Input, Kernel, KernelBuilder, Shape};
@@ -54,7 +56,9 @@ impl Declarations {
     }
 
     pub fn builder(&self, source: &Source) -> KernelBuilder {
-        let mut builder = Kernel::builder(&source.name, &source.text).checking(self.checking);
+        let mut builder = Kernel::builder(&source.name, &source.text)
+            .checking(self.checking)
+            .report_cut_loops(true);
         for input in &self.inputs {
             let read = Input::new(input.access).channels(input.channels);
             builder = builder.input(&input.name, read.border(self.border));

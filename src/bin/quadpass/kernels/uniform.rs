@@ -22,6 +22,10 @@ impl UniformFlag {
         builder.uniform_of(&self.name, self.of)
     }
 
+    pub fn has_nan(&self) -> bool {
+        self.numbers.iter().any(|number| number.is_nan())
+    }
+
     pub fn set<'a>(&self, call: Call<'a>) -> Call<'a> {
         call.set_numbers(&self.name, &self.numbers)
     }

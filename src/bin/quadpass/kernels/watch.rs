@@ -1,0 +1,102 @@
+//! Says when a run may have been spoiled.
+//!
+//! A read outside a window gives NaN, which `max` or a comparison may swallow. So the first run looks
+//! for such reads. One is only a warning, since the kernel may well ignore what it read. After that,
+//! all that is looked for is NaN in a result.
+
+use std::cell::Cell;
+
+use quadpass::{Access, Border, Context, ErrorKind, Kernel, Summary};
+
+use super::{Job, Source};
+use crate::files::{Data, Samples};
+use crate::globals::Globals;
+
+pub struct Watch<'a> {
+    globals: &'a Globals,
+    /// The kernel again, built to report stray reads. The first run takes it.
+    probe: Cell<Option<Kernel>>,
+    /// Whether NaN in a result would be news: nothing brought any in, and nothing has been said yet.
+    nan_is_news: Cell<bool>,
+    checking: bool,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(globals: &'a Globals, gpu: &Context, job: &Job, source: &Source) -> Self {
+        let declarations = &job.declarations;
+        let mut inputs = declarations.inputs.iter();
+        let has_window = inputs.any(|input| input.access != Access::Anywhere);
+        let mut probe = None;
+        if has_window && !declarations.checking {
+            let builder = declarations.builder(source).report_stray_reads(true);
+            probe = builder.build(gpu).ok();
+        }
+
+        let border_is_nan = matches!(declarations.border, Border::Constant(fill) if fill.is_nan());
+        let was_given_nan = border_is_nan
+            || declarations
+                .uniforms
+                .iter()
+                .any(|uniform| uniform.has_nan())
+            || job.inputs.iter().any(has_nan);
+        Self {
+            globals,
+            probe: Cell::new(probe),
+            nan_is_news: Cell::new(!was_given_nan),
+            checking: declarations.checking,
+        }
+    }
+
+    /// Calls `run` with `kernel`, or the first time with the probe, which gives the same results.
+    pub fn run<T>(
+        &self,
+        kernel: &Kernel,
+        mut run: impl FnMut(&Kernel) -> quadpass::Result<T>,
+    ) -> quadpass::Result<T> {
+        let Some(probe) = self.probe.take() else {
+            return run(kernel);
+        };
+        let failure = match run(&probe) {
+            Ok(results) => return Ok(results),
+            Err(failure) => failure,
+        };
+        // Whatever else was wrong will be wrong again. The probe may also just have lacked memory.
+        let results = run(kernel)?;
+        if failure.kind() == ErrorKind::KernelFault {
+            self.globals.note(format_args!(
+                "warning: {failure}, and reads NaN; widen --window, or use --checking to stop there"
+            ));
+        }
+        Ok(results)
+    }
+
+    /// Says so, once, if a result has NaN. One of integers shows that only in its summary.
+    pub fn look_at(&self, results: &[Data], summaries: &[Summary]) {
+        if !self.nan_is_news.get() {
+            return;
+        }
+        let mut ends = summaries
+            .iter()
+            .flat_map(|summary| summary.ranges.as_flattened());
+        if !ends.any(|end| end.is_nan()) && !results.iter().any(has_nan) {
+            return;
+        }
+        self.nan_is_news.set(false);
+        let advice = if self.checking {
+            "it comes from the kernel's own arithmetic, such as 0.0 / 0.0 or sqrt(-1.0)"
+        } else {
+            "unless the kernel's own arithmetic made it, --checking will find the cause"
+        };
+        self.globals.note(format_args!(
+            "the result has NaN, which no input had; {advice}"
+        ));
+    }
+}
+
+fn has_nan(data: &Data) -> bool {
+    match &data.samples {
+        // With no early end, the compiler tests many numbers at once.
+        Samples::F32(values) => values.iter().fold(false, |any, value| any | value.is_nan()),
+        Samples::U8(_) | Samples::U16(_) => false,
+    }
+}
