@@ -160,13 +160,16 @@ fn every_op_and_lesson_compiles() {
         }
     };
 
-    // The probes run for real. A card that is too small must still be able to have them answered.
-    let open = |builder| {
-        shim.adopt(builder)
-            .unwrap_or_else(|error| panic!("{error}"))
+    // The probes run for real, so a card that is too small even for those is refused here.
+    let gpu = match shim.adopt(Context::builder()) {
+        Ok(gpu) => gpu,
+        Err(refusal) => {
+            assert!(excepted.iter().any(|work| work == "context"), "{refusal}");
+            let reason = refusal.to_string();
+            return println!("| {name} | refused: {} |", reason.lines().last().unwrap());
+        }
     };
-    let gpu = open(Context::builder());
-    let tiled = open(Context::builder().max_texture_size(64));
+    let tiled = shim.adopt(Context::builder().max_texture_size(64)).unwrap();
     let (info, path) = (gpu.info(), gpu.path());
     state(|state| state.dry = true);
     let mut ops = |gpu: &Context, unusual| {
