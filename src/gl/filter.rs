@@ -44,7 +44,7 @@ impl Drop for LinearFilter<'_> {
         }
         self.texture.is_linear.set(false);
         // The gate is passed again: a callback may have released the context meanwhile, or panicked
-        // with a host's state or another context in place.
+        // with an application's state or another context in place.
         if let Ok(_gl) = self.gl.driver.enter() {
             self.set(glow::NEAREST);
         }

@@ -1,4 +1,4 @@
-//! A host's textures, borrowed for one pass.
+//! An application's textures, borrowed for one pass.
 //!
 //! GL reads zeros from a texture that is missing, incomplete or of the wrong kind, and raises no
 //! error. So all that can be found out is checked first, and the parameters that would change what
@@ -17,7 +17,7 @@ const DECODE: u32 = 0x8A49;
 const HALF_FLOAT_OES: u32 = 0x8D61;
 const PAST_ANY_EDGE: usize = 1 << 24;
 
-/// A host's texture, as the host describes it.
+/// An application's texture, as the application describes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Foreign {
     pub name: u32,
@@ -25,7 +25,7 @@ pub(crate) struct Foreign {
     pub shape: Shape,
 }
 
-/// A host's texture with plain parameters. Dropping it gives the host's own back.
+/// An application's texture with plain parameters. Dropping it gives the application's own back.
 pub(crate) struct Borrowed<'a> {
     gl: &'a Gl<'a>,
     pub texture: Texture,
@@ -42,14 +42,14 @@ impl Drop for Borrowed<'_> {
                 raw.tex_parameter_i32(target, parameter, value);
             }
         }
-        // A framebuffer of ours would keep the texture alive after the host deletes it.
+        // A framebuffer of ours would keep the texture alive after the application deletes it.
         self.texture.framebuffer.take();
         self.gl.delete_dropped();
     }
 }
 
 impl Gl<'_> {
-    /// Borrows level 0 of a host's texture, to read it.
+    /// Borrows level 0 of an application's texture, to read it.
     pub fn borrow_source(&self, foreign: Foreign) -> Result<Borrowed<'_>> {
         let Foreign { name, shape, .. } = foreign;
         let (raw, identity) = (self.raw(), &self.caps().identity);
@@ -110,7 +110,7 @@ impl Gl<'_> {
             .map(|()| borrowed)
     }
 
-    /// Borrows level 0 of a host's texture, to draw to it.
+    /// Borrows level 0 of an application's texture, to draw to it.
     pub fn borrow_target(&self, foreign: Foreign) -> Result<Borrowed<'_>> {
         let (borrowed, identity) = (self.borrow_source(foreign)?, &self.caps().identity);
         let name = foreign.name;
@@ -235,7 +235,8 @@ impl Gl<'_> {
                 let fits = accepts(pair, [width, height])?
                     && !accepts(pair, [width + 1, 0])?
                     && !accepts(pair, [0, height + 1])?;
-                // A driver that skips an empty update unchecked tells nothing, so the host is trusted.
+                // A driver that skips an empty update unchecked tells nothing, so the application
+                // is trusted.
                 ensure!(
                     fits || accepts(pair, [PAST_ANY_EDGE; 2])?,
                     InvalidArgument,

@@ -4,12 +4,12 @@
 //! current while it lives. That one gate is the first half of each safety argument here. The second
 //! is that the profile has the function, which `load` has checked, since glow panics otherwise.
 //!
-//! In a host's context the outermost `Gl` also sets the host's state aside, through `guard`. Code
-//! here that changes or relies on a new kind of state must list it there.
+//! In an application's context the outermost `Gl` also sets the application's state aside, through
+//! `guard`. Code here that changes or relies on a new kind of state must list it there.
 //!
-//! No GL state is mirrored, because a host's own calls would make the mirror stale: each pass binds
-//! all that it uses. Dropping an object makes no GL call. Its name is queued, and deleted the next
-//! time that the gate is passed.
+//! No GL state is mirrored, because an application's own calls would make the mirror stale: each
+//! pass binds all that it uses. Dropping an object makes no GL call. Its name is queued, and
+//! deleted the next time that the gate is passed.
 
 #![allow(unsafe_code)]
 
@@ -72,7 +72,7 @@ pub(crate) struct Driver {
     clock_disturbances: Cell<u64>,
     reset_status: Option<reset::ResetStatus>,
     unmap_buffer: Option<transfer::UnmapBuffer>,
-    /// Keeps the host's state, if the context is a host's.
+    /// Keeps the application's state, if the context is an application's.
     guard: Option<Guard>,
     /// The context, if it is our own.
     #[cfg(feature = "headless")]
@@ -100,10 +100,10 @@ impl Driver {
         Ok(driver)
     }
 
-    /// Works in a host's context.
+    /// Works in an application's context.
     ///
     /// # Safety
-    /// As [`load`](Self::load), and the host must change no GL state while a [`Gl`] is alive.
+    /// As [`load`](Self::load), and the application must change no GL state while a [`Gl`] is alive.
     pub unsafe fn adopting(loader: Loader<'_>, profile: Option<Profile>) -> Result<Self> {
         // SAFETY: the caller's promise is the same. Loading only asks, so it needs no guard.
         unsafe {
@@ -197,10 +197,10 @@ fn error_flags(get_error: impl FnMut() -> u32) -> impl Iterator<Item = u32> {
         .take_while(|&flag| flag != glow::NO_ERROR)
 }
 
-/// Proof that the context is current, and that a host's state has been set aside.
+/// Proof that the context is current, and that an application's state has been set aside.
 pub(crate) struct Gl<'a> {
     driver: &'a Driver,
-    /// Whether this is the one that gives the host's state back.
+    /// Whether this is the one that gives the application's state back.
     outermost: bool,
     #[cfg(feature = "headless")]
     displaced: Option<Displaced>,
@@ -288,7 +288,7 @@ impl<'a> Gl<'a> {
         self.verify("waiting for the GPU")
     }
 
-    /// Runs a user's callback, which may use other contexts or release this one. A host has its
+    /// Runs a user's callback, which may use other contexts or release this one. An application has its
     /// state back meanwhile, and may change it.
     pub fn call_out<R>(&self, callback: impl FnOnce() -> R) -> Result<R> {
         // Giving the state back clears our error flags, and so would an op that the callback runs.

@@ -72,7 +72,7 @@ impl Gl<'_> {
         })
     }
 
-    /// Wraps a host's texture, which is never deleted. None, if the texture is one of ours.
+    /// Wraps an application's texture, which is never deleted. None, if the texture is one of ours.
     pub(super) fn unowned(&self, raw: glow::Texture) -> Option<Owned<glow::Texture>> {
         let (name, ours) = (Name::Texture(raw), &self.driver.objects);
         (!ours.live.borrow().contains(&name)).then(|| Owned {

@@ -188,7 +188,8 @@ impl Gl<'_> {
             }
             geometry
         };
-        self.check("creating the quad").map(|()| geometry)
+        self.check("creating the rectangle that is drawn")
+            .map(|()| geometry)
     }
 
     fn point_at_corners(&self, geometry: &Geometry) {

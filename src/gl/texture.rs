@@ -73,7 +73,7 @@ pub(crate) struct Texture {
 }
 
 impl Texture {
-    /// A host's texture. Whatever its format, shaders read and write it as four floats.
+    /// An application's texture. Whatever its format, shaders read and write it as four floats.
     pub(super) fn foreign(name: Owned<glow::Texture>, target: u32, texels: [usize; 2]) -> Self {
         Self {
             key: TextureKey {

@@ -101,13 +101,13 @@ fn vertex_array(survey: &mut Survey<'_>) -> Option<()> {
     let delete = function!(survey, "DeleteVertexArrays", suffix, fn(i32, &i32))?;
     let calls = survey.calls;
     let take = move || {
-        let (hosts, mut blank) = (calls.integer(glow::VERTEX_ARRAY_BINDING), 0);
+        let (theirs, mut blank) = (calls.integer(glow::VERTEX_ARRAY_BINDING), 0);
         create(1, &mut blank);
         bind(blank);
-        value([hosts, blank])
+        value([theirs, blank])
     };
-    survey.borrowed(take, move |[hosts, blank, ..]| {
-        bind(hosts);
+    survey.borrowed(take, move |[theirs, blank, ..]| {
+        bind(theirs);
         delete(1, &blank);
     });
     Some(())

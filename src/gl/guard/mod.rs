@@ -1,4 +1,4 @@
-//! Sets a host's GL state aside while we work in its context, and puts it back.
+//! Sets an application's GL state aside while we work in its context, and puts it back.
 //!
 //! Which state exists goes by the context's real version and extensions, whatever profile we act
 //! as. It is listed once, at adoption, as *pieces*: each can be taken, which reads it and leaves
@@ -7,8 +7,8 @@
 //!
 //! glow lacks many of these calls, so they come straight from the loader. They are typed as safe
 //! functions, and reachable only through [`Guard::take`] and [`Guard::give_back`], whose contract
-//! is what makes them so. Where the loader has no function to set something, the host is taken not
-//! to have set it, and the piece is left out.
+//! is what makes them so. Where the loader has no function to set something, the application is
+//! taken not to have set it, and the piece is left out.
 
 mod bindings;
 mod legacy;
@@ -30,7 +30,7 @@ struct Piece {
     give_back: Box<dyn Fn(Value)>,
 }
 
-/// Something that the host may be in the middle of, and that cannot be set aside.
+/// Something that the application may be in the middle of, and that cannot be set aside.
 struct Obstacle {
     is_present: Box<dyn Fn() -> bool>,
     what: &'static str,
@@ -70,8 +70,8 @@ impl Guard {
         self.saved.borrow().is_some()
     }
 
-    /// Sets the host's state aside, and returns whether the host had yet to see that the context
-    /// is lost.
+    /// Sets the application's state aside, and returns whether the application had yet to see that
+    /// the context is lost.
     ///
     /// # Safety
     /// The context must be current.
@@ -109,7 +109,7 @@ impl Guard {
         }
     }
 
-    /// Runs `work`, whose GL errors are deliberate, without the host's debug callback hearing.
+    /// Runs `work`, whose GL errors are deliberate, without the application's debug callback hearing.
     ///
     /// # Safety
     /// The context must be current.

@@ -40,7 +40,8 @@ pub(super) fn list(survey: &mut Survey<'_>) {
             survey.held_switch(switch, false);
         }
     }
-    // Our textures are linear. A host's sRGB one is decoded when read, so it must be encoded too.
+    // Our textures are linear. An application's sRGB one is decoded when read, so it must be
+    // encoded too.
     let srgb = "ARB_framebuffer_sRGB EXT_framebuffer_sRGB EXT_sRGB_write_control";
     if survey.has((3, 0), NEVER, srgb) {
         survey.held_switch(glow::FRAMEBUFFER_SRGB, true);

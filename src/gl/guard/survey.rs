@@ -123,7 +123,7 @@ impl<'a> Survey<'a> {
             bind_framebuffer: required!("BindFramebuffer", fn(u32, i32)),
             use_program: required!("UseProgram", fn(i32)),
         };
-        // These reach the host's textures, through glow.
+        // These reach the application's textures, through glow.
         let levels = caps.identity.version.reaches(ALWAYS, (3, 1));
         let names = ["IsTexture", "GetTexParameteriv", "GetTexLevelParameteriv"];
         for name in &names[..2 + usize::from(levels)] {
