@@ -93,3 +93,13 @@ fn a_vector_is_refused() {
         .exits(1, "sobel in.npy -o out.npy")
         .says("in.npy: it is a 1-D array");
 }
+
+#[test]
+fn a_gradient_near_the_largest_float_is_normalized() {
+    let folder = Folder::new();
+    folder.write("huge.csv", "0,0,0\n0,1e+38,0\n0,0,0\n");
+    folder.run("sobel huge.csv --normalize -o out.txt");
+    let corner = 0.5_f32.sqrt();
+    let wanted = [corner, 1.0, corner, 1.0, 0.0, 1.0, corner, 1.0, corner];
+    assert_near(&folder.numbers("out.txt"), &wanted, 1e-5);
+}

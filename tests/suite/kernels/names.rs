@@ -144,7 +144,9 @@ fn a_log_has_the_users_names() {
         for name in ["first", "second"] {
             let message = builder(name, source).build(gpu).unwrap_err().to_string();
             assert!(message.contains(&format!("{name}:2: ")), "{message}");
-            assert!(message.contains("_helper"), "{message}");
+            // NVIDIA's message for this mistake names no function.
+            let names_it = message.contains("_helper") || gpu.info().vendor.starts_with("NVIDIA");
+            assert!(names_it, "{message}");
             assert!(
                 !message.contains("qp_") && !message.contains("0_helper"),
                 "{message}"
