@@ -89,6 +89,34 @@ impl fmt::Display for Shape {
     }
 }
 
+/// The *lines* that an op works along, each by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Along {
+    /// Each row, from left to right: NumPy's `axis=1`. A sum along rows has one column.
+    Rows,
+    /// Each column, from top to bottom: NumPy's `axis=0`. A sum along columns has one row.
+    Columns,
+    /// All the elements as one line, row after row: NumPy's `axis=None`.
+    All,
+}
+
+impl Along {
+    /// The axis that a line runs along, if it keeps to one.
+    pub(crate) fn axis(self) -> Option<usize> {
+        match self {
+            Self::Rows => Some(X),
+            Self::Columns => Some(Y),
+            Self::All => None,
+        }
+    }
+
+    /// The elements in one line of an array of `shape`.
+    pub(crate) fn len(self, shape: Shape) -> u64 {
+        self.axis()
+            .map_or(shape.area(), |axis| shape.xy()[axis] as u64)
+    }
+}
+
 /// A half-open range of rows or columns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Span {

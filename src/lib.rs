@@ -104,7 +104,7 @@ pub use context::{Clock, Context, ExecutionPath, Info, Progress, Stats, Storage,
 #[cfg(feature = "image")]
 pub use convert::image::ImagePixel;
 pub use error::{Error, ErrorKind, Result};
-pub use geom::{Region, Shape};
+pub use geom::{Along, Region, Shape};
 pub use host::{Element, HostView, HostViewMut, Pixel, Sample};
 pub use interop::HostTexture;
 #[cfg(feature = "headless")]

@@ -29,6 +29,22 @@ void store_second(ivec2 q, vec4 quad) {
 #define NOT_UNROLLED 36
 #define hidden_zero qp_min(qp_piece.z, 0)
 
+// An element whose lanes come from a function `float f(ivec2 p, int lane)`.
+#if QP_NUMBER_FORM
+#define BY_LANE(f, p) vec4(f(p, qp_own_lane))
+#else
+#define BY_LANE(f, p) vec4(f(p, 0), f(p, 1), f(p, 2), f(p, 3))
+#endif
+
+// The column and row of element `index`, in rows of `width`. It is exact up to 2^21.
+// A GPU divides in floats, and the quotient may be off by one.
+ivec2 place_of(int index, int width) {
+    int row = int(float(index) / float(width));
+    int column = index - row * width;
+    int excess = column < 0 ? -1 : (column >= width ? 1 : 0);
+    return ivec2(column - excess * width, row + excess);
+}
+
 #if QP_ELEMENT_FORM
 vec4 kernel(ivec2 p);
 

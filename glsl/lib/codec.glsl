@@ -105,6 +105,13 @@ float qp_lane_of(vec4 quad, int lane) {
     return lane < 2 ? (lane == 0 ? quad.x : quad.y) : (lane == 2 ? quad.z : quad.w);
 }
 
+// The lane that a fragment in number form computes.
+#if QP_NUMBER_FORM && QP_LANES > 1
+int qp_own_lane;
+#else
+#define qp_own_lane 0
+#endif
+
 // Element `slot` of a quad of several, repeated to fill a quad.
 vec4 qp_element_of(vec4 quad, int slot, int lanes) {
     return lanes == 1 ? vec4(qp_lane_of(quad, slot)) : (slot == 0 ? quad.xyxy : quad.zwzw);

@@ -16,6 +16,9 @@ void main() {
     ivec2 texel = ivec2(qp_position);
     ivec2 p = ivec2(texel.x / LANES, texel.y);
     int lane = texel.x - p.x * LANES;
+#if LANES > 1
+    qp_own_lane = lane;
+#endif
     float value = number(p, lane);
 #if QP_SCALED
     value *= qp_factors.x;

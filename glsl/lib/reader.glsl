@@ -123,6 +123,19 @@ float IN_number(ivec2 p, int lane) {
     bool misses = qp_misses(p.x, IN_view.z, IN_EDGE_X) || qp_misses(p.y, IN_view.w, IN_EDGE_Y);
     return misses ? IN_fill : value;
 }
+
+// Those lanes of an element that this invocation computes. Here that is one, repeated.
+vec4 IN_own(ivec2 p) {
+    return vec4(IN_number(p, qp_own_lane));
+}
+#elif !QP_USER
+float IN_number(ivec2 p, int lane) {
+    return qp_lane_of(IN_at(p), lane);
+}
+
+vec4 IN_own(ivec2 p) {
+    return IN_at(p);
+}
 #endif
 
 ivec2 IN_origin() {

@@ -2,5 +2,5 @@
 uniform ivec2 columns;
 
 vec4 kernel(ivec2 p) {
-    return p.x >= columns.x && p.x < columns.y ? fresh_at(p) : old_at(p);
+    return p.x >= columns.x && p.x < columns.y ? fresh_own(p) : old_own(p);
 }

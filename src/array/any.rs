@@ -1,11 +1,13 @@
 //! What arrays have in common, whatever their element type.
 
 use super::{Array2, DynArray};
+use crate::error::Result;
 use crate::geom::Shape;
+use crate::grid::Grid;
 use crate::host::Element;
 use crate::private::Private;
 
-/// An [`Array2`] of any element type or a [`DynArray`], as a kernel takes its inputs and outputs.
+/// An [`Array2`] of any element type or a [`DynArray`], as kernels and many ops take them.
 ///
 /// It is sealed, and gives no way to put an array of one type in the place of another:
 /// ```compile_fail,E0061
@@ -20,10 +22,24 @@ pub trait AnyArray: sealed::Sealed {
     fn channels(&self) -> usize;
 }
 
+/// An array's grid, to be read.
+pub(crate) fn grid_of(array: &(impl AnyArray + ?Sized)) -> Result<&Grid> {
+    array.untyped(Private).grid()
+}
+
+/// An op's result, as the kind of array that the op was given. The two have the same channels.
+pub(crate) fn holding<A: AnyArray>(grid: Grid) -> A {
+    A::typed(DynArray::new(grid), Private)
+}
+
 mod sealed {
     pub trait Sealed {
         fn untyped(&self, _: super::Private) -> &super::DynArray;
         fn untyped_mut(&mut self, _: super::Private) -> &mut super::DynArray;
+        /// The array must have the channels of this type, if the type tells.
+        fn typed(array: super::DynArray, _: super::Private) -> Self
+        where
+            Self: Sized;
     }
 }
 
@@ -34,6 +50,10 @@ impl<T: Element> sealed::Sealed for Array2<T> {
 
     fn untyped_mut(&mut self, _: Private) -> &mut DynArray {
         &mut self.inner
+    }
+
+    fn typed(array: DynArray, _: Private) -> Self {
+        Self::wrap(array)
     }
 }
 
@@ -54,6 +74,10 @@ impl sealed::Sealed for DynArray {
 
     fn untyped_mut(&mut self, _: Private) -> &mut DynArray {
         self
+    }
+
+    fn typed(array: DynArray, _: Private) -> Self {
+        array
     }
 }
 

@@ -9,6 +9,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 pub use any::AnyArray;
+pub(crate) use any::{grid_of, holding};
 pub use dynamic::DynArray;
 pub use read::Readback;
 

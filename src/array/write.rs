@@ -74,21 +74,20 @@ impl DynArray {
         } else if region.shape() == self.shape() {
             *self = Self::upload(&context, view)?;
         } else {
-            self.paste(rect, view)?;
+            self.paste(rect, &Grid::upload(&context, view)?)?;
         }
         self.written();
         Ok(())
     }
 
-    /// Uploads `view` by itself, and has the GPU copy it into `rect`.
-    fn paste(&mut self, rect: Rect, view: HostView<'_>) -> Result<()> {
+    /// Has the GPU copy `fresh` into `rect`. Call [`written`](Self::written) afterwards.
+    pub(crate) fn paste(&mut self, rect: Rect, fresh: &Grid) -> Result<()> {
         let old = self.grid()?;
-        let fresh = Grid::upload(&old.context, view)?;
         // Only floats can hold both the old samples and new ones of another kind.
         if old.layout() != fresh.layout() && !old.holds_floats() {
             let floats = Layout::packed(old.context.floats(), old.channels());
             *self = Self::new(old.extract(old.rect(), floats)?);
         }
-        self.start_update().paste(rect.corner(), &fresh)
+        self.start_update().paste(rect.corner(), fresh)
     }
 }

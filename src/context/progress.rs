@@ -27,6 +27,29 @@ pub(super) struct Tracker {
     reported: Cell<(u64, f64)>,
     /// The least that may be reported, since an attempt that was given up had got so far.
     floor: Cell<f64>,
+    count: Cell<Option<PassCount>>,
+}
+
+/// The progress of an op that is measured by counting its passes.
+#[derive(Clone, Copy)]
+struct PassCount {
+    /// The op's part of the whole.
+    range: [f64; 2],
+    expected: f64,
+    /// The passes that are done, and the fraction of the one in hand.
+    done: f64,
+}
+
+impl PassCount {
+    /// An op that takes more passes than were expected stays here until it ends.
+    const NEARLY: f64 = 0.99;
+
+    /// Takes in a pass's own report, and returns the fraction of the whole.
+    fn advance(&mut self, of_pass: f64) -> f64 {
+        self.done = self.done.max(self.done.floor() + of_pass);
+        let [start, end] = self.range;
+        start + (self.done / self.expected).min(Self::NEARLY) * (end - start)
+    }
 }
 
 impl Default for Tracker {
@@ -37,6 +60,7 @@ impl Default for Tracker {
             range: Cell::new([0.0, 1.0]),
             reported: Cell::new((0, 0.0)),
             floor: Cell::new(0.0),
+            count: Cell::new(None),
         }
     }
 }
@@ -98,6 +122,28 @@ impl Context {
         self.between_parts([index; 2], count, work)
     }
 
+    /// Runs an op of about this many passes, each of which counts as an equal part of it. The gate
+    /// is held throughout, so that an adopted context's state is set aside only once.
+    pub(crate) fn in_passes<R>(
+        &self,
+        expected: usize,
+        work: impl FnOnce() -> Result<R>,
+    ) -> Result<R> {
+        let gl = self.enter()?;
+        let tracker = &self.0.progress;
+        if tracker.count.get().is_some() {
+            return work();
+        }
+        let count = PassCount {
+            range: tracker.range.get(),
+            expected: expected.max(1) as f64,
+            done: 0.0,
+        };
+        let result = while_set(&tracker.count, Some(count), work)?;
+        self.report(&gl, 1.0)?;
+        Ok(result)
+    }
+
     fn between_parts<R>(&self, parts: [usize; 2], count: usize, work: impl FnOnce() -> R) -> R {
         let tracker = &self.0.progress;
         let range = parts.map(|part| tracker.at(part as f64 / count as f64));
@@ -124,7 +170,15 @@ impl Context {
         if !self.is_watched() {
             return Ok(());
         }
-        let fraction = tracker.at(fraction).max(tracker.floor.get());
+        let fraction = match tracker.count.get() {
+            Some(mut count) => {
+                let fraction = count.advance(fraction);
+                tracker.count.set(Some(count));
+                fraction
+            }
+            None => tracker.at(fraction),
+        };
+        let fraction = fraction.max(tracker.floor.get());
         tracker.reported.update(|(count, _)| (count + 1, fraction));
         let progress = Progress { fraction };
         let changes = tracker.changes.get();

@@ -5,11 +5,11 @@ use super::uniforms::Uniforms;
 use crate::border::Border;
 use crate::error::Result;
 use crate::exam::{Answer, Exam};
-use crate::geom::{Rect, Shape, X, Y};
+use crate::geom::{Rect, Shape, Span, X, Y};
 use crate::grid::Grid;
 use crate::layout::Layout;
-use crate::plan::{Footprint, Reach};
-use crate::shader::{BuiltIn, Form, glsl};
+use crate::plan::Reach;
+use crate::shader::{BuiltIn, Form, built_in, glsl};
 
 /// Copies quads, from any encoding to any other.
 pub(crate) static COPY: BuiltIn = BuiltIn {
@@ -23,14 +23,7 @@ pub(crate) static COPY: BuiltIn = BuiltIn {
 
 /// Copies elements, from any layout to any other. `TRANSPOSE` must be defined, as 1 to swap the
 /// axes or as 0 to keep them.
-pub(crate) static MOVE: BuiltIn = BuiltIn {
-    name: "move",
-    form: Form::Element,
-    inputs: &["src"],
-    files: &[glsl!("ops/move.glsl")],
-    numbers: &[glsl!("numbers/move.glsl")],
-    exam: exam_of_move,
-};
+pub(crate) static MOVE: BuiltIn = built_in!("move", ["src"], ["ops/move.glsl"], exam_of_move);
 
 /// Writes the uniform `value` to every element.
 static FILL: BuiltIn = BuiltIn {
@@ -43,14 +36,12 @@ static FILL: BuiltIn = BuiltIn {
 };
 
 /// Takes the range of columns in the uniform `columns` from `fresh`, and the rest from `old`.
-static SPLICE: BuiltIn = BuiltIn {
-    name: "splice",
-    form: Form::Element,
-    inputs: &["old", "fresh"],
-    files: &[glsl!("ops/splice.glsl")],
-    numbers: &[glsl!("numbers/splice.glsl")],
-    exam: exam_of_splice,
-};
+static SPLICE: BuiltIn = built_in!(
+    "splice",
+    ["old", "fresh"],
+    ["ops/splice.glsl"],
+    exam_of_splice
+);
 
 /// For any body that only moves elements, and swaps the axes if `TRANSPOSE` is 1.
 pub(crate) fn exam_of_move(exam: &mut Exam<'_>) -> Answer {
@@ -80,12 +71,6 @@ fn exam_of_splice(exam: &mut Exam<'_>) -> Answer {
     })
 }
 
-/// The footprint by which element `to` of the output reads element `from` of an input.
-fn aligning(from: [usize; 2], to: [usize; 2]) -> Footprint {
-    let offset = [X, Y].map(|axis| from[axis] as i64 - to[axis] as i64);
-    Reach::moved(offset)
-}
-
 impl Grid {
     /// Overwrites `region` with the rectangle of `src` whose corner is `from`.
     ///
@@ -100,7 +85,7 @@ impl Grid {
         } else {
             Shader::portable(&self.context, &MOVE).define([("TRANSPOSE", 0)])
         };
-        let inputs = [Input::new(src, aligning(from, region.corner()))];
+        let inputs = [Input::new(src, Reach::aligning(from, region.corner()))];
         let pass = Pass {
             region: Some(region),
             ..Pass::new(shader, &inputs)
@@ -126,25 +111,37 @@ impl Grid {
         // A quad is written whole, so the old elements in those at the edges must be written again.
         // A pass cannot read its own output, so old and new are first spliced in a second grid.
         let spliced = Grid::new(&self.context, Shape::from_xy(widened.size()), self.layout())?;
-        let old = Input::new(self, aligning(widened.corner(), [0, 0]));
+        let old = Input::new(self, Reach::aligning(widened.corner(), [0, 0]));
         // The widened columns lie outside `src`. What is read there is not used.
-        let fresh = Input::new(src, aligning(widened.corner(), at)).bordered(Border::Clamp);
-        let inputs = [old, fresh];
+        let fresh = Input::new(src, Reach::aligning(widened.corner(), at)).bordered(Border::Clamp);
+        let first = pasted[X].start - widened[X].start;
+        let columns = Span::new(first, first + pasted[X].len());
+        spliced.splice(spliced.rect(), old, fresh, columns)?;
+        self.copy_from(widened, &spliced, [0, 0])
+    }
 
+    /// Overwrites `region`: these `columns` of it from `fresh`, and the others from `old`.
+    pub fn splice(
+        &self,
+        region: Rect,
+        old: Input<'_>,
+        fresh: Input<'_>,
+        columns: Span,
+    ) -> Result<()> {
         // The shader counts columns from the left of its piece.
         let set_columns = |step: &Step, uniforms: &Uniforms<'_>| {
-            let piece_left = (widened[X].start + step.piece[X].start) as i64;
-            let piece_width = step.piece[X].len() as i64;
-            let in_piece = |column: usize| (column as i64 - piece_left).clamp(0, piece_width);
-            let columns = [in_piece(pasted[X].start), in_piece(pasted[X].end)];
-            uniforms.ints("columns", columns);
+            let piece = step.piece[X];
+            let in_piece =
+                |column: usize| (column.clamp(piece.start, piece.end) - piece.start) as i64;
+            uniforms.ints("columns", [columns.start, columns.end].map(in_piece));
         };
-        let splice = Pass {
+        let inputs = [old, fresh];
+        let pass = Pass {
             uniforms: &set_columns,
+            region: Some(region),
             ..Pass::new(Shader::portable(&self.context, &SPLICE), &inputs)
         };
-        splice.run(&spliced)?;
-        self.copy_from(widened, &spliced, [0, 0])
+        pass.run(self)
     }
 
     /// `rect`, grown to the edges of the quads that it touches.

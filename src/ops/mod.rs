@@ -9,6 +9,7 @@
 //! [`ContextLost`](crate::ErrorKind::ContextLost), and refuses arrays of different contexts and an
 //! output of the wrong shape as [`InvalidArgument`](crate::ErrorKind::InvalidArgument).
 
+mod arrange;
 pub(crate) mod blur;
 mod correlate;
 pub(crate) mod matmul;
@@ -17,6 +18,7 @@ mod resize;
 pub(crate) mod sobel;
 mod transpose;
 
+pub use arrange::{fill, paste, reshape};
 pub use blur::{blur, blur_into};
 pub use correlate::{correlate, correlate_into, correlate_separable, correlate_separable_into};
 pub use matmul::{matmul, matmul_into, matmul_with};

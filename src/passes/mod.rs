@@ -5,3 +5,4 @@ pub(crate) mod color;
 pub(crate) mod filter;
 pub(crate) mod fold;
 pub(crate) mod resample;
+pub(crate) mod reshape;

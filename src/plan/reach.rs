@@ -90,6 +90,19 @@ impl Reach {
         })
     }
 
+    /// The footprint by which element `to` of the output reads element `from` of the input.
+    pub fn aligning(from: [usize; 2], to: [usize; 2]) -> Footprint {
+        Self::moved([X, Y].map(|axis| from[axis] as i64 - to[axis] as i64))
+    }
+
+    /// Anything in `rect`, whatever the output. The shader counts from the rectangle's corner.
+    pub fn within(rect: Rect) -> Footprint {
+        rect.0.map(|span| Self {
+            offset: span.start as i64,
+            ..Self::all(span.len())
+        })
+    }
+
     /// Reads from `low` to `high` around the centre, both included.
     pub fn around(self, low: i64, high: i64) -> Self {
         Self { low, high, ..self }

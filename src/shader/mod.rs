@@ -32,14 +32,32 @@ macro_rules! glsl {
     };
 }
 
-pub(crate) use glsl;
+/// A body in element form that is its own number form, since it reads only through the readers
+/// `_own` and `_number`. It takes a name, the inputs' names, the files and the exam.
+macro_rules! built_in {
+    ($name:literal, $inputs:expr, [$($path:literal),+], $exam:expr) => {
+        $crate::shader::BuiltIn {
+            name: $name,
+            form: $crate::shader::Form::Element,
+            inputs: &$inputs,
+            files: &[$($crate::shader::glsl!($path)),+],
+            numbers: &[
+                $($crate::shader::glsl!($path),)+
+                $crate::shader::glsl!("lib/own_number.glsl"),
+            ],
+            exam: $exam,
+        }
+    };
+}
+
+pub(crate) use {built_in, glsl};
 
 /// The prefix for the names of the user's body in a shader. A second body would take another.
 const BODY_PREFIX: &str = "qp_b0_";
 
 /// What `glsl/lib/reader.glsl` defines for an input that a built-in body may use.
-const READERS: [&str; 8] = [
-    "at", "number", "quad", "clamped", "holds", "spread", "bordered", "PER_QUAD",
+const READERS: [&str; 9] = [
+    "at", "number", "own", "quad", "clamped", "holds", "spread", "bordered", "PER_QUAD",
 ];
 
 /// The text of a fragment or compute shader.
