@@ -20,6 +20,7 @@
 //! | move data | [`Context::upload`], [`Array2`], [`Readback`] |
 //! | learn an array's channels only at run time | [`DynArray`] |
 //! | blur, differentiate, multiply, resize, reduce | [`ops`] |
+//! | scan, sort, compact, count, scatter | [`ops`], [`Along`], [`IntArray`] |
 //! | write a kernel, and step it | [`Kernel`], [`PingPong`] |
 //! | work on more data than the GPU holds | [`Stream`] |
 //! | work in an application's GL context | [`ContextBuilder::adopt`], [`HostTexture`] |
@@ -44,6 +45,7 @@ pub mod limits;
 mod private;
 
 mod border;
+mod filter;
 mod geom;
 mod layout;
 
@@ -71,6 +73,9 @@ mod exec;
 mod array;
 mod passes;
 
+mod primitives;
+
+mod int_array;
 mod op;
 mod stream;
 
@@ -104,14 +109,15 @@ pub use context::{Clock, Context, ExecutionPath, Info, Progress, Stats, Storage,
 #[cfg(feature = "image")]
 pub use convert::image::ImagePixel;
 pub use error::{Error, ErrorKind, Result};
+pub use filter::Filter;
 pub use geom::{Along, Region, Shape};
 pub use host::{Element, HostView, HostViewMut, Pixel, Sample};
+pub use int_array::IntArray;
 pub use interop::HostTexture;
 #[cfg(feature = "headless")]
 pub use kernel::Verdict;
 pub use kernel::{
-    Access, Call, Filter, Input, Kernel, KernelBuilder, Mipmaps, RawCompute, Sampler, Uniform,
-    UniformType,
+    Access, Call, Input, Kernel, KernelBuilder, Mipmaps, RawCompute, Sampler, Uniform, UniformType,
 };
 pub use ops::blur::{BlurMethod, BlurOptions};
 pub use ops::matmul::MatmulOptions;
@@ -121,6 +127,7 @@ pub use passes::resample::Interpolation;
 pub use pingpong::{Fields, PingPong};
 #[cfg(feature = "headless")]
 pub use platform::Device;
+pub use primitives::scan::Scan;
 pub use setup::ContextBuilder;
 #[cfg(feature = "headless")]
 pub use setup::devices;

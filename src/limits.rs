@@ -16,6 +16,18 @@ pub const MAX_BLUR_RADIUS: usize = 1_000_000;
 /// The most weights in a correlation kernel.
 pub const MAX_WEIGHTS: usize = 1 << 22;
 
+/// The most elements in an array that is sorted, searched, compacted, counted or indexed, and the
+/// largest index. Compute shaders count in 32-bit integers.
+pub const MAX_INDEXED: u64 = (1 << 31) - 1;
+
+/// The most bins in a histogram.
+// A bin's number is worked out in floats, which still tell quarters apart here.
+pub const MAX_BINS: usize = 1 << 22;
+
+/// The furthest from 0 that a position of [`scatter_add_at`](crate::ops::scatter_add_at) may lie.
+// Past this, a float could not tell an element's centre from its edge.
+pub const MAX_POSITION: usize = 1 << 22;
+
 /// The largest radius of a kernel's [`Access::Window`](crate::Access::Window).
 pub const MAX_WINDOW_RADIUS: usize = 128;
 

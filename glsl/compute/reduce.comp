@@ -4,7 +4,7 @@
 // fetches do not wait on each other, so the tree in shared memory, with its
 // barriers, is a small part of the work.
 //
-// Calls     identity, take and combine, of fold.glsl
+// Calls     identity and combine, of fold.glsl; take, of fold_quads.glsl
 // Defines   TILE_X, TILE_Y  a workgroup's rectangle in quads
 //           THREADS_X       invocations across; divides TILE_X
 //           THREADS         a power of two; THREADS / THREADS_X divides TILE_Y

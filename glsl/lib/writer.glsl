@@ -32,7 +32,8 @@ vec4 qp_finish(ivec2 q, vec4 quad) {
 #define QP_TEXEL(q, quad, part) qp_encode(qp_finish(q, quad), part, QP_ENCODING)
 #endif
 
-#if QP_COMPUTE
+// A shader that writes only to buffers has no outputs.
+#if QP_COMPUTE && QP_OUTPUTS > 0
 #define QP_DECLARE_IMAGE(image, unit) layout(QP_IMAGE_FORMAT, binding = unit) writeonly uniform image2D image;
 QP_EACH_IMAGE(QP_DECLARE_IMAGE)
 
@@ -49,10 +50,12 @@ void qp_store_part(ivec2 q, int part, vec4 quad) {
 }
 #endif
 
+#if QP_OUTPUTS > 0
 // What a portable body computes: a quad for each output, or each of a bundle's.
 vec4 qp_quads[QP_OUTPUTS];
 // The element form computes these, an element for each output, and then packs them.
 vec4 qp_values[QP_OUTPUTS];
+#endif
 // Which of its invocation's quads is being computed, and which element of that.
 // The compiler sees constants here in each inlined call.
 ivec2 qp_spot;

@@ -40,6 +40,8 @@ pub(crate) struct Limits {
     /// Invocations in a workgroup; 0 without compute shaders.
     pub invocations: usize,
     pub shared_bytes: usize,
+    /// The most bytes in a storage buffer.
+    pub storage_bytes: usize,
 }
 
 impl Limits {
@@ -51,6 +53,7 @@ impl Limits {
             uniform_vectors: self.uniform_vectors.min(other.uniform_vectors),
             invocations: self.invocations.min(other.invocations),
             shared_bytes: self.shared_bytes.min(other.shared_bytes),
+            storage_bytes: self.storage_bytes.min(other.storage_bytes),
         }
     }
 }
@@ -132,6 +135,8 @@ impl Profile {
             uniform_vectors,
             invocations,
             shared_bytes,
+            // Past a device's limit the portable forms take over, so there is nothing to test for.
+            storage_bytes: usize::MAX,
         }
     }
 }

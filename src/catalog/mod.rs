@@ -14,6 +14,7 @@
 
 mod ops;
 mod outcome;
+mod primitives;
 mod trial;
 mod variants;
 
@@ -52,6 +53,15 @@ pub const TABLE: &[Row] = &[
     Row::new("resize", CLOSE, ops::resize),
     Row::new("sum", CLOSE, ops::sum),
     Row::new("min-max", EXACT, ops::extremes),
+    Row::new("arrange", EXACT, primitives::arrange),
+    Row::new("sum-along", CLOSE, primitives::sum_along),
+    Row::new("best-along", EXACT, primitives::best_along),
+    Row::new("scan", CLOSE, primitives::scan),
+    Row::new("sort", EXACT, primitives::sort),
+    Row::new("take", EXACT, primitives::take),
+    Row::new("compact", EXACT, primitives::compact),
+    Row::new("histogram", EXACT, primitives::histogram),
+    Row::new("scatter-add", EXACT, primitives::scatter_add),
 ];
 
 impl Row {

@@ -44,6 +44,7 @@ impl Context {
         }
         // The next call asks the driver afresh, in case it was only short of memory.
         self.0.programs.forget_refusals();
+        self.0.rehearsals.forget_refusals();
         Err(self.nothing_fits(&refusal))
     }
 

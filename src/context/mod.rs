@@ -5,6 +5,7 @@ mod info;
 mod pool;
 mod programs;
 mod progress;
+mod rehearsal;
 mod timer;
 
 use std::cell::{Cell, RefCell};
@@ -29,7 +30,8 @@ use crate::tuning::{Setting, Tuning};
 #[non_exhaustive]
 pub enum ExecutionPath {
     /// The one that should be faster: compute shaders on NVIDIA's and AMD's GPUs that have them,
-    /// and fragment shaders elsewhere.
+    /// and fragment shaders elsewhere. Sorting, compaction, histograms and scattering use compute
+    /// shaders wherever there are any.
     #[default]
     Auto,
     /// Render to texture: a fragment shader over a quad that fills the viewport.
@@ -60,6 +62,7 @@ struct Inner {
     programs: programs::Programs,
     progress: progress::Tracker,
     fallbacks: fallback::Fallbacks,
+    rehearsals: rehearsal::Rehearsals,
     /// Whether a program must be seen to run before it is trusted.
     examines: Cell<bool>,
     render_targets: Cell<usize>,
@@ -67,6 +70,8 @@ struct Inner {
     floats: Cell<Encoding>,
     precision_bits: Cell<u32>,
     compute: Cell<bool>,
+    /// Whether the algorithms that have a form with storage buffers take it.
+    buffers: Cell<bool>,
     step_index: Cell<u64>,
     draws: Cell<u64>,
     dispatches: Cell<u64>,
@@ -81,12 +86,14 @@ impl Context {
             programs: programs::Programs::default(),
             progress: progress::Tracker::default(),
             fallbacks: fallback::Fallbacks::default(),
+            rehearsals: rehearsal::Rehearsals::default(),
             examines: Cell::new(true),
             render_targets: Cell::new(driver.caps.limits.render_targets),
             tuning: RefCell::default(),
             floats: Cell::new(Encoding::F32Bytes),
             precision_bits: Cell::new(0),
             compute: Cell::new(false),
+            buffers: Cell::new(false),
             step_index: Cell::new(0),
             draws: Cell::new(0),
             dispatches: Cell::new(0),
@@ -116,6 +123,9 @@ impl Context {
         self.0
             .compute
             .set(path == ExecutionPath::Compute || (path == ExecutionPath::Auto && automatic));
+        // With buffers those algorithms do so much less work that even slow compute shaders win.
+        let buffers = profile.has_compute() && path != ExecutionPath::Fragment;
+        self.0.buffers.set(buffers);
         Ok(())
     }
 
@@ -195,6 +205,12 @@ impl Context {
     /// Whether the work in hand is to use compute shaders.
     pub(crate) fn uses_compute(&self) -> bool {
         self.0.compute.get() && !self.0.fallbacks.without_compute.get()
+    }
+
+    /// Whether the work in hand is to use storage buffers, if it has such a form.
+    pub(crate) fn uses_buffers(&self) -> bool {
+        let has_floats = self.floats() == Encoding::F32;
+        self.0.buffers.get() && has_floats && !self.0.fallbacks.without_compute.get()
     }
 
     pub(crate) fn examines(&self) -> &Cell<bool> {

@@ -157,6 +157,18 @@ impl<'a> Exam<'a> {
         self.add(Sheet::scattered(reader, size, margin, self.sheets.len()))
     }
 
+    /// Makes the next input of `size` elements, with the `value` for each position and lane. Its
+    /// layout must hold floats, unless they are all from 0 to 1.
+    pub fn input_of(
+        &mut self,
+        size: [usize; 2],
+        value: impl Fn([usize; 2], usize) -> f64,
+    ) -> Rc<Sheet> {
+        let reader = self.candidate.readers[self.sheets.len()];
+        let size = reader.mimic(size, self.candidate.max_texels);
+        self.add(Sheet::from_fn(reader, size, value))
+    }
+
     /// Makes the next input a row of these elements.
     pub fn table(&mut self, elements: &[[f64; 4]]) {
         let reader = self.candidate.readers[self.sheets.len()];
@@ -187,4 +199,9 @@ impl<'a> Exam<'a> {
 pub(crate) fn weights(count: usize) -> Vec<f32> {
     let total = count * (count + 1) / 2;
     (1..=count).map(|rank| rank as f32 / total as f32).collect()
+}
+
+/// Stands in for the exam of a body whose whole algorithm is rehearsed instead. It asks for nothing.
+pub(crate) fn by_rehearsal(_: &mut Exam<'_>) -> Answer {
+    Answer::new([0, 0], |_, _| f64::NAN)
 }

@@ -76,6 +76,26 @@ impl Sheet {
         }
     }
 
+    pub(super) fn from_fn(
+        reader: Reader,
+        size: [usize; 2],
+        value: impl Fn([usize; 2], usize) -> f64,
+    ) -> Self {
+        let lanes = reader.layout.lanes;
+        let at = |index: usize| {
+            value(
+                [index / lanes % size[X], index / lanes / size[X]],
+                index % lanes,
+            )
+        };
+        Self {
+            reader,
+            size,
+            shift: [0, 0],
+            values: (0..size[X] * size[Y] * lanes).map(at).collect(),
+        }
+    }
+
     /// Elements of four lanes, over and over.
     pub(super) fn repeating(reader: Reader, size: [usize; 2], elements: &[[f64; 4]]) -> Self {
         let values = elements.as_flattened().iter().cycle();

@@ -169,7 +169,7 @@ impl<'a> Launch<'a> {
     }
 
     /// What the program is generated from.
-    fn spec(&self) -> Spec {
+    pub(super) fn spec(&self) -> Spec {
         let inputs = self.all_inputs().map(|input| input.spec).collect();
         let outputs = self.outputs.clone();
         Spec {

@@ -25,12 +25,14 @@
 //! | `examine` | Sees a program run before its first real launch |
 //! | `flush` | Sends work to the GPU before too much of it is queued |
 //! | `progress` | Tells the application how far the pass has got |
+//! | `dispatch` | The compute shaders that work on storage buffers, and need no plan |
 //! | `copy` | The passes that only move elements about |
 //! | `foreign` | Copies to and from the application's own textures |
 
 mod batch;
 mod compute;
 mod copy;
+mod dispatch;
 mod examine;
 mod fallback;
 mod flush;
@@ -46,6 +48,7 @@ mod sum;
 mod uniforms;
 
 pub(crate) use copy::{COPY, MOVE, exam_of_move};
+pub(crate) use dispatch::Dispatch;
 pub(crate) use launch::{Bound, Few, Finish, Launch, Target};
 pub(crate) use pass::{Input, Parts, Pass, Shader, Step};
 pub(crate) use uniforms::Uniforms;

@@ -239,6 +239,8 @@ pub(crate) struct Pass<'a> {
     pub region: Option<Rect>,
     /// Which of the body's outputs goes to the first grid. Those after it go to the other grids.
     pub first_output: usize,
+    /// Along each axis, pieces start at multiples of this power of two. So must the output's tiles.
+    pub grain: [usize; 2],
 }
 
 impl<'a> Pass<'a> {
@@ -256,6 +258,7 @@ impl<'a> Pass<'a> {
             parts: None,
             region: None,
             first_output: 0,
+            grain: [1, 1],
         }
     }
 

@@ -63,6 +63,7 @@ impl Pass<'_> {
             scratch_row_multiple: self.unjoined_row_multiple(),
             max_columns: self.max_columns(context, output.layout()),
             split_borders: splitting_borders_pays(context, region, sources),
+            grain: self.grain,
         }
     }
 

@@ -26,7 +26,8 @@ const FRAMEBUFFERS: &str = "BindFramebuffer CheckFramebufferStatus DeleteFramebu
 
 const MODERN: &str = "BindVertexArray DeleteVertexArrays DrawBuffers FramebufferTextureLayer \
     GenVertexArrays TexImage3D TexSubImage3D";
-const COMPUTE: &str = "BindImageTexture DispatchCompute GetIntegeri_v MemoryBarrier TexStorage2D";
+const COMPUTE: &str = "BindBufferBase BindImageTexture DispatchCompute GetIntegeri_v MemoryBarrier \
+    TexStorage2D";
 const ASYNC: &str = "ClientWaitSync DeleteSync FenceSync MapBufferRange UnmapBuffer";
 const QUERIES: &str = "DeleteQueries GenQueries";
 /// On ES these have an `EXT` suffix. glow would prefer the plain names, which EGL may answer for.
@@ -225,6 +226,7 @@ fn limits(integers: &dyn Fn(u32) -> [usize; 4], profile: Profile) -> Limits {
         },
         invocations: 0,
         shared_bytes: 0,
+        storage_bytes: 0,
     };
     if !profile.is_legacy() {
         limits.render_targets = integer(glow::MAX_DRAW_BUFFERS)
@@ -240,6 +242,7 @@ fn limits(integers: &dyn Fn(u32) -> [usize; 4], profile: Profile) -> Limits {
             .min(integer(glow::MAX_COMPUTE_UNIFORM_COMPONENTS) / 4);
         limits.invocations = integer(glow::MAX_COMPUTE_WORK_GROUP_INVOCATIONS);
         limits.shared_bytes = integer(glow::MAX_COMPUTE_SHARED_MEMORY_SIZE);
+        limits.storage_bytes = integer(glow::MAX_SHADER_STORAGE_BLOCK_SIZE);
     }
     limits
 }

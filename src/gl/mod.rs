@@ -24,6 +24,7 @@ mod pass;
 mod program;
 mod reset;
 mod scope;
+mod storage;
 mod texture;
 mod timer;
 mod transfer;

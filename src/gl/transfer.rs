@@ -17,6 +17,8 @@ use crate::geom::{Rect, X, Y};
 pub(crate) enum Direction {
     Upload,
     Download,
+    /// Neither: it is a storage buffer, and stays on the GPU.
+    Storage,
 }
 
 impl Direction {
@@ -24,6 +26,7 @@ impl Direction {
         match self {
             Self::Upload => glow::PIXEL_UNPACK_BUFFER,
             Self::Download => glow::PIXEL_PACK_BUFFER,
+            Self::Storage => glow::SHADER_STORAGE_BUFFER,
         }
     }
 }
@@ -33,7 +36,7 @@ impl Direction {
 pub(crate) struct Buffer {
     pub direction: Direction,
     pub bytes: usize,
-    name: Owned<glow::Buffer>,
+    pub(super) name: Owned<glow::Buffer>,
 }
 
 /// A point in the stream of commands.
@@ -157,7 +160,12 @@ impl Gl<'_> {
     }
 
     pub fn create_buffer(&self, direction: Direction, bytes: usize) -> Result<Buffer> {
-        assert!(self.caps().async_transfers && i32::try_from(bytes).is_ok());
+        let (is_available, usage) = match direction {
+            Direction::Upload => (self.caps().async_transfers, glow::STREAM_DRAW),
+            Direction::Download => (self.caps().async_transfers, glow::STREAM_READ),
+            Direction::Storage => (self.caps().profile.has_compute(), glow::DYNAMIC_COPY),
+        };
+        assert!(is_available && i32::try_from(bytes).is_ok());
         // SAFETY: the gate is held, and every profile has `glGenBuffers`.
         let name = self.own(unsafe { self.raw().create_buffer() }, Name::Buffer)?;
         let buffer = Buffer {
@@ -165,21 +173,16 @@ impl Gl<'_> {
             bytes,
             name,
         };
-        let usage = if direction == Direction::Upload {
-            glow::STREAM_DRAW
-        } else {
-            glow::STREAM_READ
-        };
         // SAFETY: the gate is held, and no data is passed.
         self.with_bound(&buffer, |target| unsafe {
             self.raw().buffer_data_size(target, bytes as i32, usage)
         });
-        self.check("allocating a pixel buffer").map(|()| buffer)
+        self.check("allocating a buffer").map(|()| buffer)
     }
 
     fn with_bound<R>(&self, buffer: &Buffer, work: impl FnOnce(u32) -> R) -> R {
         let target = buffer.direction.target();
-        // SAFETY: the gate is held, and a context that has a pixel buffer has this target.
+        // SAFETY: the gate is held, and a context that has such a buffer has this target.
         let bind = |name| unsafe { self.raw().bind_buffer(target, name) };
         bind(Some(buffer.name.raw));
         let result = work(target);

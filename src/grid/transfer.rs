@@ -107,6 +107,15 @@ impl Grid {
         Ok(grid)
     }
 
+    /// Waits for the GPU, and returns the numbers in a rectangle of a grid of floats.
+    pub fn read_floats(&self, rect: Rect) -> Result<Vec<f32>> {
+        let shape = Shape::from_xy(rect.size());
+        let mut numbers = host::zeroed::<f32>(shape.len()? * self.channels())?;
+        let mut view = HostViewMut::interleaved(shape, self.channels(), &mut numbers)?;
+        self.read(rect, &mut view, [0, 0])?;
+        Ok(numbers)
+    }
+
     /// Overwrites `region` with the rectangle of `host` whose corner is `at`. Whole quads are
     /// written, so the region must start at the edge of one, and end at one or with the row.
     pub fn write(&self, region: Rect, host: HostView<'_>, at: [usize; 2]) -> Result<()> {

@@ -48,7 +48,7 @@ pub use mipmaps::Mipmaps;
 #[cfg(feature = "headless")]
 pub use portability::Verdict;
 pub use raw::RawCompute;
-pub use sampler::{Filter, Sampler};
+pub use sampler::Sampler;
 pub use uniform::{Uniform, UniformType};
 
 use crate::context::Context;

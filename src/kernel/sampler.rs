@@ -10,22 +10,13 @@
 
 use crate::border::Border;
 use crate::caps::Caps;
+use crate::filter::Filter;
 use crate::layout::Encoding;
 use crate::shader::user::Sampling;
 
 /// The upper clamp of a level of detail that has been given none. It is GL's own default, and far past
 /// the last level of any array.
 const NO_LOD_LIMIT: f32 = 1000.0;
-
-/// How a [`Sampler`] finds a value between elements, or between the levels of [`Mipmaps`](super::Mipmaps).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Filter {
-    /// The nearest one.
-    Nearest,
-    /// The two around it on each axis, weighted by nearness.
-    Linear,
-}
 
 /// Declares an input that is read as `name_sample(vec2)` or `name_sample(vec2, float lod)`, as CUDA
 /// reads a texture object. It converts to an [`Input`](super::Input) that may be read anywhere.

@@ -1,28 +1,40 @@
 //! The built-in operations. `docs/operations.md` defines each, with its tolerance.
 //!
-//! An op queues its work and returns; only a reduction, which gives a number, waits for the GPU.
-//! Each comes in a form that allocates its result and an `_into` form that overwrites an array. Each is
-//! also a method of [`DynArray`](crate::DynArray), and of [`Stream`](crate::Stream).
+//! An op queues its work and returns. One that waits for the GPU says so.
+//!
+//! Blur, Sobel, correlation, matmul, resize and transpose come in a form that allocates the result and an
+//! `_into` form that overwrites an array. They, and the reductions that give a number, are also methods of
+//! [`DynArray`](crate::DynArray) and of [`Stream`](crate::Stream).
+//!
+//! Each of the others is one function for [any array](crate::AnyArray), typed or not. It returns a new
+//! array, whose memory comes from the context's pool, so a loop of them allocates nothing from the driver.
 //!
 //! Beyond the errors that it lists, any op can fail with
 //! [`OutOfMemory`](crate::ErrorKind::OutOfMemory), [`Cancelled`](crate::ErrorKind::Cancelled) or
 //! [`ContextLost`](crate::ErrorKind::ContextLost), and refuses arrays of different contexts and an
 //! output of the wrong shape as [`InvalidArgument`](crate::ErrorKind::InvalidArgument).
 
+mod along;
 mod arrange;
 pub(crate) mod blur;
+mod common;
 mod correlate;
 pub(crate) mod matmul;
 mod reduce;
 mod resize;
+mod scatter;
+mod select;
 pub(crate) mod sobel;
 mod transpose;
 
+pub use along::{argmax, argmin, dot, max_along, mean_along, min_along, scan, sum_along};
 pub use arrange::{fill, paste, reshape};
 pub use blur::{blur, blur_into};
 pub use correlate::{correlate, correlate_into, correlate_separable, correlate_separable_into};
 pub use matmul::{matmul, matmul_into, matmul_with};
 pub use reduce::{max, mean, min, sum};
 pub use resize::{resize, resize_into};
+pub use scatter::{histogram, scatter_add, scatter_add_at};
+pub use select::{argsort, compact, nonzero, sort, take};
 pub use sobel::{sobel, sobel_into};
 pub use transpose::{transpose, transpose_into};

@@ -9,7 +9,6 @@ use crate::exam::{Answer, Exam};
 use crate::exec::{Few, Input, Pass, Shader};
 use crate::geom::{Rect, Shape, X, Y};
 use crate::grid::{Grid, Outline};
-use crate::host::{self, HostViewMut};
 use crate::layout::Layout;
 use crate::plan::{Reach, Tiling};
 use crate::shader::{BuiltIn, Form, glsl};
@@ -19,15 +18,27 @@ static PORTABLE: BuiltIn = BuiltIn {
     name: "reduce",
     form: Form::Element,
     inputs: &["src"],
-    files: &[glsl!("ops/fold.glsl"), glsl!("ops/reduce.glsl")],
-    numbers: &[glsl!("ops/fold.glsl"), glsl!("numbers/reduce.glsl")],
+    files: &[
+        glsl!("ops/fold.glsl"),
+        glsl!("ops/fold_quads.glsl"),
+        glsl!("ops/reduce.glsl"),
+    ],
+    numbers: &[
+        glsl!("ops/fold.glsl"),
+        glsl!("ops/fold_quads.glsl"),
+        glsl!("numbers/reduce.glsl"),
+    ],
     exam,
 };
 static WORKGROUPS: BuiltIn = BuiltIn {
     name: "reduce",
     form: Form::Workgroup,
     inputs: &["src"],
-    files: &[glsl!("ops/fold.glsl"), glsl!("compute/reduce.comp")],
+    files: &[
+        glsl!("ops/fold.glsl"),
+        glsl!("ops/fold_quads.glsl"),
+        glsl!("compute/reduce.comp"),
+    ],
     numbers: &[],
     exam,
 };
@@ -119,7 +130,7 @@ fn run_all(folds: &[Fold], src: &Grid, rect: Rect, factor: f32) -> Result<Few<Ch
     let gl = context.enter()?;
     if is_few(src, rect) && src.holds_floats() {
         context.report(&gl, 1.0)?;
-        let numbers = read(src, rect)?;
+        let numbers = src.read_floats(rect)?;
         let finish = |&fold: &Fold| fold_on_host(&numbers, fold, src.channels());
         let scaled = |values: Channels| values.map(|value| value * f64::from(factor));
         return Ok(folds.iter().map(finish).map(scaled).collect());
@@ -132,7 +143,7 @@ fn run_all(folds: &[Fold], src: &Grid, rect: Rect, factor: f32) -> Result<Few<Ch
             let next = context.at_part(1, 1, || shrink(&[fold], &level, level.rect(), 1.0))?;
             level = next.into_iter().next().expect("one grid for each fold");
         }
-        let numbers = read(&level, level.rect())?;
+        let numbers = level.read_floats(level.rect())?;
         found.push(fold_on_host(&numbers, fold, src.layout().lanes));
     }
     Ok(found)
@@ -140,14 +151,6 @@ fn run_all(folds: &[Fold], src: &Grid, rect: Rect, factor: f32) -> Result<Few<Ch
 
 fn is_few(grid: &Grid, rect: Rect) -> bool {
     rect.area() * grid.layout().lanes as u64 <= 4 * FEW_QUADS
-}
-
-fn read(grid: &Grid, rect: Rect) -> Result<Vec<f32>> {
-    let shape = Shape::from_xy(rect.size());
-    let mut numbers = host::zeroed::<f32>(shape.len()? * grid.channels())?;
-    let mut view = HostViewMut::interleaved(shape, grid.channels(), &mut numbers)?;
-    grid.read(rect, &mut view, [0, 0])?;
-    Ok(numbers)
 }
 
 /// Folds together the numbers that lie a multiple of `period` apart.

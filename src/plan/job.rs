@@ -33,4 +33,13 @@ pub(crate) struct Job<'a> {
     /// Whether to cut off the strips that read past an input's edges, so that the rest of the
     /// output can be computed by a shader with no border code.
     pub split_borders: bool,
+    /// Along each axis, pieces start at multiples of this power of two. So must the output's tiles.
+    pub grain: [usize; 2],
+}
+
+impl Job<'_> {
+    /// Along `axis`, the output can be cut only at multiples of this.
+    pub(super) fn align(&self, axis: usize) -> usize {
+        self.output.align(axis).max(self.grain[axis])
+    }
 }

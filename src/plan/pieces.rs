@@ -151,9 +151,9 @@ fn halve(job: &Job<'_>, piece: Rect, axis: usize) -> Option<Cut> {
     } else if span.len() > QUAD_MULTIPLE {
         QUAD_MULTIPLE
     } else {
-        job.output.align(axis)
+        1
     };
-    let at = span.start + half.next_multiple_of(multiple);
+    let at = span.start + half.next_multiple_of(multiple.max(job.align(axis)));
     (at < span.end).then_some(Cut { axis, at })
 }
 

@@ -67,7 +67,7 @@ pub(super) fn seam_cut(job: &Job<'_>, piece: Rect, source: &Source, axis: usize)
         if !is_crossed {
             return None;
         }
-        let strip_edges = reads.strip_edges(seam, job.output.align(output_axis));
+        let strip_edges = reads.strip_edges(seam, job.align(output_axis));
         let at = first_within(outputs, strip_edges)?;
         Some(Cut {
             axis: output_axis,

@@ -23,6 +23,7 @@ fn job<'a>(output: Tiling, sources: &'a [Source]) -> Job<'a> {
         scratch_row_multiple: ROW_ALIGNMENT,
         max_columns: usize::MAX,
         split_borders: false,
+        grain: [1, 1],
     }
 }
 

@@ -22,6 +22,9 @@ pub(super) fn for_spec(dialect: Dialect, spec: &Spec) -> String {
         // This is NVIDIA's. Other compilers ignore a pragma that they do not know.
         put!(text, "#pragma optionNV(unroll all)");
     }
+    if spec.defines.contains(&("FLOAT_ATOMICS", 1)) {
+        put!(text, "#extension GL_NV_shader_atomic_float : require");
+    }
     define_flag(&mut text, "QP_VERTEX", false);
     add_dialect(&mut text, dialect);
 

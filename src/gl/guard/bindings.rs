@@ -2,6 +2,7 @@
 
 use super::survey::{ALWAYS, NEVER, Since, Survey, function, value};
 use super::{Value, legacy};
+use crate::gl::storage::STORAGE_BINDINGS;
 
 const PACK_INVERT_MESA: u32 = 0x8758;
 const PACK_REVERSE_ROW_ORDER_ANGLE: u32 = 0x93A4;
@@ -64,6 +65,7 @@ pub(super) fn list(survey: &mut Survey<'_>) {
     samplers(survey);
     if survey.caps.profile.has_compute() {
         image_units(survey);
+        storage_buffers(survey);
     }
 }
 
@@ -189,6 +191,50 @@ fn image_units(survey: &mut Survey<'_>) -> Option<()> {
             }
         };
         survey.borrowed(move || PARTS.map(part), give_back);
+    }
+    Some(())
+}
+
+fn storage_buffers(survey: &mut Survey<'_>) -> Option<()> {
+    const TARGET: u32 = glow::SHADER_STORAGE_BUFFER;
+    let get = function!(survey, "GetInteger64i_v", "", fn(u32, u32, &mut i64))?;
+    let bind_whole = function!(survey, "BindBufferBase", "", fn(u32, u32, i32))?;
+    let bind_range = function!(
+        survey,
+        "BindBufferRange",
+        "",
+        fn(u32, u32, i32, isize, isize)
+    )?;
+
+    // Binding at an index binds to the plain target too, so that is listed first, and given back last.
+    let calls = survey.calls;
+    binding(survey, glow::SHADER_STORAGE_BUFFER_BINDING, move |name| {
+        (calls.bind_buffer)(TARGET, name)
+    });
+    for index in 0..STORAGE_BINDINGS as u32 {
+        let read = move || {
+            let part = |name| {
+                let mut number = 0;
+                get(name, index, &mut number);
+                number
+            };
+            let name = part(glow::SHADER_STORAGE_BUFFER_BINDING);
+            let start = part(glow::SHADER_STORAGE_BUFFER_START);
+            let size = part(glow::SHADER_STORAGE_BUFFER_SIZE);
+            bytemuck::cast([name, start, size])
+        };
+        survey.borrowed(read, move |found: Value| {
+            if read() == found {
+                return;
+            }
+            match bytemuck::cast::<Value, [i64; 3]>(found) {
+                // A size of 0 stands for all of the buffer.
+                [name, _, 0] | [name @ 0, _, _] => bind_whole(TARGET, index, name as i32),
+                [name, start, size] => {
+                    bind_range(TARGET, index, name as i32, start as isize, size as isize);
+                }
+            }
+        });
     }
     Some(())
 }

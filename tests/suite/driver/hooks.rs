@@ -145,6 +145,28 @@ macro_rules! hooks {
     };
 }
 
+/// Has a readback that did not happen give floats of 1. That is a count, an index and a position, so an
+/// op that looks at its results goes on to its later shaders.
+///
+/// # Safety
+/// `data` must be null, for the start of a pixel buffer, or have room for so many texels.
+unsafe fn read_ones(texels: usize, kind: u32, data: Address) {
+    let floats = if kind == glow::FLOAT {
+        4 * texels
+    } else {
+        texels
+    };
+    for index in (0..floats).filter(|_| !data.is_null()) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            data.cast_mut()
+                .cast::<f32>()
+                .add(index)
+                .write_unaligned(1.0)
+        };
+    }
+}
+
 /// The body of a command that may run out of memory, and then does nothing.
 macro_rules! allocating {
     ($name:literal, $call:expr) => {
@@ -254,6 +276,9 @@ hooks! { real:
         allocating!("TexSubImage2D", real(a, b, x, y, w, h, c, d, data))
     }
     ReadPixels(x: i32, y: i32, w: i32, h: i32, format: u32, kind: u32, data: Address) {
+        if state(|state| state.dry) {
+            read_ones(w as usize * h as usize, kind, data);
+        }
         allocating!("ReadPixels", real(x, y, w, h, format, kind, data))
     }
     DrawArrays(mode: u32, first: i32, count: i32) {

@@ -217,6 +217,14 @@ impl Host {
                 let image = gl.get_parameter_texture(glow::TEXTURE_BINDING_2D);
                 gl.tex_storage_2d(glow::TEXTURE_2D, 2, glow::R32F, 2, 2);
                 gl.bind_image_texture(0, image, 1, false, 0, glow::READ_WRITE, glow::R32F);
+
+                // A whole buffer, a range of one, and last another on the plain target.
+                let target = glow::SHADER_STORAGE_BUFFER;
+                let storage = gl.create_buffer().ok();
+                gl.bind_buffer_base(target, 0, storage);
+                gl.buffer_data_size(target, 1024, glow::STATIC_DRAW);
+                gl.bind_buffer_range(target, 1, storage, 256, 64);
+                gl.bind_buffer(target, gl.create_buffer().ok());
             }
         }
     }

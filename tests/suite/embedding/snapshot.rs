@@ -28,7 +28,7 @@ const PLAIN: [u32; 17] = [
     glow::VIEWPORT,
 ];
 
-const INDEXED: [u32; 8] = [
+const INDEXED: [u32; 11] = [
     glow::COLOR_WRITEMASK,
     glow::VIEWPORT,
     glow::IMAGE_BINDING_NAME,
@@ -37,6 +37,9 @@ const INDEXED: [u32; 8] = [
     glow::IMAGE_BINDING_LAYER,
     glow::IMAGE_BINDING_ACCESS,
     glow::IMAGE_BINDING_FORMAT,
+    glow::SHADER_STORAGE_BUFFER_BINDING,
+    glow::SHADER_STORAGE_BUFFER_START,
+    glow::SHADER_STORAGE_BUFFER_SIZE,
 ];
 
 const PER_UNIT: [u32; 4] = [

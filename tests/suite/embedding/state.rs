@@ -54,6 +54,9 @@ fn hostile_state_changes_no_result_and_is_left_as_it_was() {
             before.assert_holds(&host, "after single calls");
             gpu.scope(|| {
                 multiply(gpu);
+                // This binds storage buffers, where there are any.
+                let row = gpu.upload((1, 3), &[4.0_f32, 0.0, 6.0])?;
+                assert_eq!(ops::compact(&row, &row)?.unwrap().to_vec()?, [4.0, 6.0]);
                 gpu.trim()
             })
             .unwrap();

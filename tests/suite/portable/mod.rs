@@ -7,6 +7,7 @@ mod kernel_features;
 mod kernels;
 mod matmul;
 mod other_ops;
+mod primitives;
 mod sobel;
 mod tiling;
 

@@ -2,6 +2,8 @@
 //!
 //! The doctor, the demo and the lessons check the GPU against these. This is no part of the API.
 
+pub mod lines;
+
 use crate::border::Border;
 use crate::geom::Shape;
 use crate::passes::resample::Interpolation;
