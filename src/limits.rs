@@ -31,6 +31,10 @@ pub const MAX_POSITION: usize = 1 << 22;
 /// The largest radius of a kernel's [`Access::Window`](crate::Access::Window).
 pub const MAX_WINDOW_RADIUS: usize = 128;
 
+/// The longest side of an array that a kernel reads through a [`Sampler`](crate::Sampler). A position
+/// is a float, which further out can tell no more than the halves of an element apart.
+pub const MAX_SAMPLED_SIDE: usize = 1 << 22;
+
 /// The most inputs of one kernel. ES 2.0 promises eight texture units.
 pub const MAX_KERNEL_INPUTS: usize = 8;
 
@@ -68,8 +72,9 @@ pub const MAX_UNIFORM_ARRAY: usize = 128;
 /// The most workgroups along one axis of a raw compute kernel: what every driver allows.
 pub const MAX_WORKGROUPS: usize = 65_535;
 
-/// The longest side of an array for a kernel that uses `p` or a size, on the `gl21`, `gles2` and
-/// `gles2-rgba8` profiles. Their drivers keep integers in floats, which count exactly up to here.
+/// The longest side of an output whose kernel uses `p` or a size, and of an input that may be read
+/// anywhere, on the `gl21`, `gles2` and `gles2-rgba8` profiles. Their drivers keep integers in floats,
+/// which count exactly up to here.
 pub const MAX_LEGACY_COORDINATE: usize = 1 << 24;
 
 /// The smallest value for [`ContextBuilder::max_texture_size`](crate::ContextBuilder::max_texture_size).

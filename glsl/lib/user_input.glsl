@@ -26,8 +26,9 @@ vec4 IN_window[IN_WINDOW_X * IN_WINDOW_Y];
 
 void IN_preload(ivec2 qp_q) {
     ivec2 qp_low = ivec2(qp_q.x * (QP_PER_QUAD / IN_PER_QUAD) - IN_MARGIN, qp_q.y - IN_WINDOW_Y / 2);
-#if QP_COMPUTE
-    // One test for all the fetches lets their waits overlap.
+#if QP_COMPUTE && !IN_BROADCAST
+    // One test for all the fetches lets their waits overlap. A broadcast input needs
+    // none: its border takes no branch, so its waits overlap other inputs' too.
     if (IN_holds(qp_low, qp_low + ivec2(IN_WINDOW_X, IN_WINDOW_Y) - 1)) {
         IN_EACH_CELL(IN_LOAD_INSIDE)
         return;

@@ -1,14 +1,22 @@
 // An input that is read through a sampler. The generator repeats this file for each.
 //
-// The levels of a mipmap lie below one another in one texture, so the address
+// The levels of a mipmap lie below one another in one array, so the address
 // modes are applied here, level by level. A plain array is a single level.
 
 // x: the last level. y: the first whose height, halved and rounded down, is 0.
 uniform ivec2 IN_levels;
 
+// A radius does not bind a raw kernel, which has no position to count it from.
+#define IN_SAMPLES_NEAR (!IN_ANYWHERE && !QP_RAW)
+
 // `level` has a level's width, its height and its first row.
 vec4 IN_stored(ivec2 p, ivec3 level) {
+#if IN_SAMPLES_NEAR
+    // There is one level, and the texture holds only what this piece may read of it.
+    return IN_at(p - qp_base);
+#else
     return IN_at(ivec2(qp_fold(p.x, level.x, IN_EDGE_X), qp_fold(p.y, level.y, IN_EDGE_Y) + level.z));
+#endif
 }
 
 bool IN_outside(ivec2 p, ivec3 level) {
@@ -59,9 +67,30 @@ vec4 IN_filtered(vec2 at, float index) {
 #endif
 }
 
+#if IN_SAMPLES_NEAR
+// Whether a sample falls on an element of the window. Past that, its value would
+// depend on how the array is tiled.
+bool IN_is_near(vec2 at) {
+#if IN_NORMALIZED
+    at *= vec2(NAME_size);
+#endif
+    vec2 offset = floor(at) - vec2(qp_base + qp_here);
+    bool inside = max(abs(offset.x), abs(offset.y)) <= float(IN_RADIUS);
+#if QP_REPORTS_STRAYS
+    // The clamp keeps a wild sample within the range of an int.
+    ivec2 reported = ivec2(clamp(offset, -8388608.0, 8388608.0));
+    if (!inside) qp_report(IN_INDEX + 1, reported.x, reported.y);
+#endif
+    return inside;
+}
+#endif
+
 IN_TYPE NAME_sample(vec2 qp_at, float qp_lod) {
     // A clamp would turn NaN into some element's place. Only NaN fails this comparison.
     bool qp_is_number = abs(qp_at.x) + abs(qp_at.y) + abs(qp_lod) <= qp_special.x;
+#if IN_SAMPLES_NEAR
+    qp_is_number = qp_is_number && IN_is_near(qp_at);
+#endif
     qp_lod = clamp(clamp(qp_lod + IN_LOD.x, IN_LOD.y, IN_LOD.z), 0.0, float(IN_levels.x));
 #if IN_MIP_LINEAR
     float qp_finer = floor(qp_lod);
@@ -77,7 +106,9 @@ IN_TYPE NAME_sample(vec2 qp_at) {
     return NAME_sample(qp_at, 0.0);
 }
 
+#if !IN_SAMPLES_NEAR
 IN_TYPE NAME_at(ivec2 qp_p) {
     ivec3 qp_level = ivec3(NAME_size, 0);
     return IN_TYPE(IN_outside(qp_p, qp_level) ? vec4(IN_fill) : IN_stored(qp_p, qp_level));
 }
+#endif

@@ -202,6 +202,11 @@ impl<'a> Call<'a> {
                 InvalidArgument,
                 "{kernel}: {name} has no sampler, and so cannot read mipmaps"
             );
+            ensure!(
+                declared.radius().is_none(),
+                InvalidArgument,
+                "{kernel}: the sampler of {name} has a radius, and so cannot read mipmaps"
+            );
         }
         self.inputs[index] = Some(binding);
         Ok(())

@@ -113,6 +113,12 @@ fn decode(body: &UserBody, record: Record) -> Fault<'_> {
 fn describe(body: &UserBody, fault: Fault<'_>, place: &str) -> Error {
     let name = &body.name;
     match fault {
+        Fault::StrayRead { input, dx, dy } if input.sampling.is_some() => error!(
+            KernelFault,
+            "{name}: {place}, a sample of {} at an offset of ({dx}, {dy}) is outside its footprint, a window of radius {}",
+            input.name,
+            input.radius.unwrap_or(0)
+        ),
         Fault::StrayRead { input, dx, dy } => error!(
             KernelFault,
             "{name}: {place}, {}({dx}, {dy}) is outside its footprint, a window of radius {}",

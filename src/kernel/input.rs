@@ -6,7 +6,9 @@
 
 use super::Sampler;
 use crate::border::{Border, Edge};
+use crate::geom::{Shape, X, Y};
 use crate::layout::Layout;
+use crate::plan::{Footprint, Reach};
 use crate::shader::InputSpec;
 
 /// An input's footprint: the elements that one output element may read. It is what lets quadpass
@@ -21,8 +23,12 @@ pub enum Access {
         /// At most [`MAX_WINDOW_RADIUS`](crate::limits::MAX_WINDOW_RADIUS).
         radius: usize,
     },
-    /// Any element, also as `name_at(ivec2)`. The input has any shape that fits in one texture.
+    /// Any element, also as `name_at(ivec2)`. The input has any shape, and as many elements as the
+    /// free texture units hold.
     Anywhere,
+    /// As [`Point`](Self::Point), but the input may also have one row, one column or one element,
+    /// which then repeats to fill the output's shape. It has no border.
+    Broadcast,
 }
 
 /// The declaration of an input. An [`Access`] converts to one with one channel and a clamped border.
@@ -47,12 +53,17 @@ impl Input {
         }
     }
 
-    /// One channel, read anywhere and through a sampler, whose address modes are its border.
+    /// One channel, read through a sampler, whose address modes are its border. It is a window if the
+    /// sampler has a [`radius`](Sampler::radius), and may otherwise be read anywhere.
     pub fn sampled(sampler: Sampler) -> Self {
+        let access = match sampler.radius {
+            Some(radius) => Access::Window { radius },
+            None => Access::Anywhere,
+        };
         Self {
             border: sampler.address,
             sampler: Some(sampler),
-            ..Self::new(Access::Anywhere)
+            ..Self::new(access)
         }
     }
 
@@ -87,7 +98,7 @@ impl Input {
     /// The reader that a portable body has for a whole array.
     pub(super) fn portable_reader(&self, layout: Layout) -> InputSpec {
         // An input that is read only at `p` is never read outside, and needs no code for its border.
-        if self.radius() == Some(0) {
+        if self.halo() == Some(0) {
             return InputSpec {
                 edges: [Edge::Inside; 2],
                 ..InputSpec::plain(layout)
@@ -114,10 +125,39 @@ impl Input {
     /// How far from `p` it may be read, or `None` if it may be read anywhere.
     pub(super) fn radius(&self) -> Option<usize> {
         match self.access {
-            Access::Point => Some(0),
+            Access::Point | Access::Broadcast => Some(0),
             Access::Window { radius } => Some(radius),
             Access::Anywhere => None,
         }
+    }
+
+    /// How far from `p` its elements may be fetched. A sample at the rim of a window is blended with
+    /// the element just outside.
+    pub(super) fn halo(&self) -> Option<usize> {
+        let blended = usize::from(self.sampler.is_some());
+        self.radius().map(|radius| radius + blended)
+    }
+
+    /// What the planner is told of an array of `shape` that is read for an output of `whole`, or `None`
+    /// if it may be read anywhere. Element `offset` of the array lies under the output's corner.
+    pub(super) fn footprint(
+        &self,
+        shape: Shape,
+        whole: Shape,
+        offset: [i64; 2],
+    ) -> Option<Footprint> {
+        let halo = self.halo()? as i64;
+        let centre = Reach::moved(offset);
+        Some([X, Y].map(|axis| {
+            // Only a broadcast side may differ from the output's, and it has one element. Every read
+            // past that is outside the array, where the clamped border repeats it.
+            let is_repeated = shape.xy()[axis] != whole.xy()[axis];
+            if is_repeated {
+                Reach::all(1)
+            } else {
+                centre[axis].around(-halo, halo)
+            }
+        }))
     }
 }
 

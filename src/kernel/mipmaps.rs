@@ -1,14 +1,13 @@
-//! An array and its halvings, in one texture.
+//! An array and its halvings, in one grid.
 //!
 //! GL's own mipmaps would average the packed lanes and bytes of our texels, and ES 2.0 has none for
 //! most sizes. So the levels lie below one another, where `glsl/lib/user_sampler.glsl` finds them.
 
 use crate::array::{Array2, DynArray};
-use crate::error::{Result, ensure};
+use crate::error::Result;
 use crate::geom::{Rect, Shape, Y};
 use crate::grid::Grid;
 use crate::host::Element;
-use crate::layout::Layout;
 use crate::passes::color::Recolor;
 use crate::passes::resample::{Interpolation, Resample};
 
@@ -37,8 +36,7 @@ impl Mipmaps {
     /// Builds the levels on the GPU, averaging the values as they are stored.
     ///
     /// # Errors
-    /// [`ErrorKind::LimitExceeded`](crate::ErrorKind::LimitExceeded) unless an array twice as high fits
-    /// in one texture; and those of every [op](crate::ops).
+    /// Those of every [op](crate::ops). The levels take the room of an array twice as high.
     pub fn new<T: Element>(array: &Array2<T>) -> Result<Self> {
         array.as_dyn().mipmaps()
     }
@@ -71,14 +69,6 @@ impl Mipmaps {
         let shape = base.shape();
         let levels = halvings(shape.rows.max(shape.cols));
         let height = place(shape, levels - 1)[Y].end;
-        let side = context.caps().limits.texture_size;
-        let widest = Layout::packed(context.floats(), base.channels()).columns(side);
-        ensure!(
-            height <= side && shape.cols <= widest,
-            LimitExceeded,
-            "all the levels of a mipmap must fit in one texture, which here allows an array of {}; this one is {shape}",
-            Shape::new(side / 2, widest)
-        );
 
         let _gl = context.enter()?;
         let grid = base.floats_like(Shape::new(height, shape.cols))?;

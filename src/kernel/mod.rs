@@ -15,7 +15,7 @@
 //! | Declaring | `builder` collects what `input`, `sampler` and `uniform` describe |
 //! | Building | `define`, `names` and `strict` check the text; `programs` compiles it, and `advice` explains a failure; `portability` does both on every profile |
 //! | Setting up a call | `call`, with `value` for a uniform and `mipmaps` for an array's levels |
-//! | Running | `run` or `stream` begins; `portable` or `raw` does the work, with `state` for uniforms and filters; `fault` reports what went wrong |
+//! | Running | `run` or `stream` begins, and `shapes` checks the arrays; `portable` or `raw` does the work, with `state` for uniforms and filters, and `mosaic` for inputs of several textures; `fault` reports what went wrong |
 
 mod advice;
 mod builder;
@@ -24,6 +24,7 @@ mod define;
 mod fault;
 mod input;
 mod mipmaps;
+mod mosaic;
 mod names;
 #[cfg(feature = "headless")]
 mod portability;
@@ -32,6 +33,7 @@ mod programs;
 mod raw;
 mod run;
 mod sampler;
+mod shapes;
 mod state;
 mod stream;
 mod strict;

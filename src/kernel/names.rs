@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use super::{Input, KernelBuilder, RawCompute};
+use super::{Access, Input, KernelBuilder, RawCompute};
+use crate::border::Border;
 use crate::error::{Result, ensure};
 use crate::geom::{X, Y};
 use crate::limits::{MAX_KERNEL_INPUTS, MAX_UNIFORM_ARRAY, MAX_WINDOW_RADIUS};
@@ -192,6 +193,11 @@ fn check_input(kernel: &str, name: &str, input: &Input) -> Result<()> {
             "{kernel}: the window of {name} has radius {radius}; the limit is {MAX_WINDOW_RADIUS}"
         );
     }
+    ensure!(
+        input.access != Access::Broadcast || input.border == [Border::Clamp; 2],
+        InvalidArgument,
+        "{kernel}: {name} is broadcast, so it is never read outside and can have no border"
+    );
     if let Some(across) = input.border[X].fill()
         && let Some(down) = input.border[Y].fill()
     {

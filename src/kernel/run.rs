@@ -6,33 +6,25 @@
 
 use super::Call;
 use super::call::Binding;
+use super::portable::Run;
 use crate::array::{AnyArray, Array2};
-use crate::error::{Result, ensure, error};
+use crate::error::Result;
 use crate::exec::Few;
 use crate::geom::Shape;
 use crate::grid::Grid;
 use crate::host::Element;
-use crate::limits::MAX_LEGACY_COORDINATE;
 use crate::private::Private;
 
 impl Call<'_> {
     /// Runs a kernel of one output, and returns a new array. It has the shape of the point and window
-    /// inputs or, if there are none, of the first input.
+    /// inputs. With none, it has the least shape that the broadcast inputs fill, or else that of the
+    /// first input.
     ///
     /// # Errors
     /// As [`run_into_all`](Self::run_into_all), and if there is no input to take a shape from.
     pub fn run<T: Element>(&self) -> Result<Array2<T>> {
         let bindings = self.bindings()?;
-        let inputs = &self.kernel.definition.inputs;
-        let first_window = inputs.iter().position(|input| input.radius().is_some());
-        let Some(model) = bindings.get(first_window.unwrap_or(0)) else {
-            return Err(error!(
-                InvalidArgument,
-                "{} has no input to give its output a shape; use run_into",
-                self.kernel.name()
-            ));
-        };
-        let shape = model.shape();
+        let shape = self.output_shape(&bindings)?;
         self.check(&bindings, shape, &[T::CHANNELS])?;
         Array2::compute(&self.kernel.context, shape, |grid| {
             self.run_whole(&bindings, &[grid])
@@ -54,8 +46,10 @@ impl Call<'_> {
     /// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) for a name that is unknown,
     /// unbound or unset, a wrong type or shape, or an array from another context;
     /// [`ErrorKind::LimitExceeded`](crate::ErrorKind::LimitExceeded) for an
-    /// [`Anywhere`](super::Access::Anywhere) input larger than a texture, or past
-    /// [`MAX_LEGACY_COORDINATE`]; [`ErrorKind::KernelFault`](crate::ErrorKind::KernelFault) for what the
+    /// [`Anywhere`](super::Access::Anywhere) input larger than the free texture units hold, or for a
+    /// side past [`MAX_LEGACY_COORDINATE`](crate::limits::MAX_LEGACY_COORDINATE) or
+    /// [`MAX_SAMPLED_SIDE`](crate::limits::MAX_SAMPLED_SIDE);
+    /// [`ErrorKind::KernelFault`](crate::ErrorKind::KernelFault) for what the
     /// [checking mode](super::KernelBuilder::checking) finds; and those of every [op](crate::ops).
     pub fn run_into_all(&self, outputs: &mut [&mut dyn AnyArray]) -> Result<()> {
         let context = &self.kernel.context;
@@ -90,48 +84,6 @@ impl Call<'_> {
         self.run_whole(bindings, &grids)
     }
 
-    /// Refuses outputs of this `shape`, with these `channels`, unless they suit the kernel and its inputs.
-    pub(super) fn check(
-        &self,
-        bindings: &[Binding<'_>],
-        shape: Shape,
-        channels: &[usize],
-    ) -> Result<()> {
-        let name = self.kernel.name();
-        let definition = &self.kernel.definition;
-        ensure!(
-            channels == definition.body.outputs,
-            InvalidArgument,
-            "{name} writes outputs with {:?} channels, but was given ones with {channels:?}",
-            definition.body.outputs
-        );
-
-        for (input, binding) in definition.body.inputs.iter().zip(bindings) {
-            let is_read_anywhere = input.radius.is_none();
-            ensure!(
-                is_read_anywhere || binding.shape() == shape,
-                InvalidArgument,
-                "{name}: {} is {} but the output is {shape}; only an input that is read anywhere \
-                 may differ",
-                input.name,
-                binding.shape()
-            );
-        }
-
-        // The old profiles keep integers in floats, which cannot count every element of a long side.
-        let profile = self.kernel.context.caps().profile;
-        if definition.uses_coordinates && profile.is_legacy() {
-            ensure!(
-                shape.rows.max(shape.cols) <= MAX_LEGACY_COORDINATE,
-                LimitExceeded,
-                "{name} uses its position or a size, which on {profile} are exact only up to \
-                 {MAX_LEGACY_COORDINATE}, and the output is {}",
-                shape.in_words()
-            );
-        }
-        Ok(())
-    }
-
     /// Uploads those of the inputs in host memory that `wanted` picks by their radius. The result has
     /// an entry for every input, which is `None` unless it was uploaded.
     pub(super) fn upload(
@@ -164,9 +116,15 @@ impl Call<'_> {
             return self.run_raw(raw, bindings, &grids, first_output);
         }
 
+        let mosaics = self.mosaics(resident(bindings, &uploaded))?;
+        let run = Run {
+            bindings,
+            mosaics: mosaics.as_ref(),
+            whole: first_output.shape(),
+        };
         // Whole arrays lie corner on corner.
         let inputs: Few<_> = grids.iter().map(|&grid| (grid, [0, 0])).collect();
-        self.run_block(bindings, &inputs, outputs, [0, 0], first_output.shape())
+        self.run_block(&run, &inputs, outputs, [0, 0])
     }
 }
 

@@ -19,7 +19,8 @@ use crate::shader::user::Sampling;
 const NO_LOD_LIMIT: f32 = 1000.0;
 
 /// Declares an input that is read as `name_sample(vec2)` or `name_sample(vec2, float lod)`, as CUDA
-/// reads a texture object. It converts to an [`Input`](super::Input) that may be read anywhere.
+/// reads a texture object. It converts to an [`Input`](super::Input) that may be read anywhere, unless
+/// it has a [`radius`](Self::radius).
 ///
 /// Element `i` has its centre at `i + 0.5`.
 ///
@@ -38,6 +39,7 @@ const NO_LOD_LIMIT: f32 = 1000.0;
 #[must_use]
 pub struct Sampler {
     pub(super) address: [Border; 2],
+    pub(super) radius: Option<usize>,
     filter: Filter,
     mip_filter: Filter,
     normalized: bool,
@@ -52,6 +54,7 @@ impl Sampler {
     pub fn new(filter: Filter) -> Self {
         Self {
             address: [Border::Clamp; 2],
+            radius: None,
             filter,
             mip_filter: Filter::Nearest,
             normalized: false,
@@ -70,6 +73,18 @@ impl Sampler {
     pub fn address_xy(self, across: Border, down: Border) -> Self {
         Self {
             address: [across, down],
+            ..self
+        }
+    }
+
+    /// Makes the input a [window](super::Access::Window): every sample falls on an element within
+    /// `radius` of `p`, as in advection at a bounded speed. Any other gives NaN.
+    ///
+    /// The input then has the output's shape, and is tiled and streamed at any size. It cannot read
+    /// [`Mipmaps`](super::Mipmaps).
+    pub fn radius(self, radius: usize) -> Self {
+        Self {
+            radius: Some(radius),
             ..self
         }
     }
@@ -113,7 +128,8 @@ impl Sampler {
     /// 8-bit data.
     ///
     /// It applies to float and 8-bit arrays of three or four channels, from GL 3 and ES 3 up, without
-    /// sRGB decoding, if the driver can filter them. Anything else is filtered exactly.
+    /// sRGB decoding or a radius, if they fit in one texture and the driver can filter them. Anything
+    /// else is filtered exactly.
     pub fn hardware(self, hardware: bool) -> Self {
         Self { hardware, ..self }
     }
@@ -137,6 +153,10 @@ impl Sampler {
     /// The encodings of the arrays that the texture unit is to filter.
     fn hardware_encodings(&self, caps: &Caps) -> &'static [Encoding] {
         if !self.hardware || self.filter != Filter::Linear {
+            return &[];
+        }
+        // A window is read from tiles and staging textures, and the result must not depend on which.
+        if self.radius.is_some() {
             return &[];
         }
         // sRGB must be decoded before it is filtered, and it is the shader that decodes it.

@@ -7,6 +7,7 @@ use crate::exec::Uniforms;
 use crate::geom::Shape;
 use crate::gl::{Gl, LinearFilter};
 use crate::grid::Grid;
+use crate::shader::user::UserBody;
 
 /// `step_index` is a GLSL `int`. It starts again from 0 here, where it would turn negative.
 const STEP_INDEX_PERIOD: u64 = 1 << 31;
@@ -28,9 +29,7 @@ impl Call<'_> {
         // Most stencils use no size, and a small step is quicker for not looking them up.
         if definition.uses_coordinates || definition.is_raw || definition.has_sampler() {
             uniforms.ints("out_size", size_in_glsl(whole));
-            for (name, binding) in definition.size_names.iter().zip(bindings) {
-                uniforms.ints(name, size_in_glsl(binding.shape()));
-            }
+            self.set_input_sizes(uniforms, bindings);
         }
 
         for (index, name) in &definition.level_names {
@@ -49,32 +48,39 @@ impl Call<'_> {
         }
     }
 
+    /// Sets each input's `name_size`.
+    pub(super) fn set_input_sizes(&self, uniforms: &Uniforms<'_>, bindings: &[Binding<'_>]) {
+        for (name, binding) in self.kernel.definition.size_names.iter().zip(bindings) {
+            uniforms.ints(name, size_in_glsl(binding.shape()));
+        }
+    }
+
     /// The call's own step index, or else the one that a ping-pong has left in the context.
     fn step_index_in_glsl(&self) -> i64 {
         let of_context = self.kernel.context.step_index().get();
         let index = self.step_index.unwrap_or(of_context);
         (index % STEP_INDEX_PERIOD) as i64
     }
+}
 
-    /// Turns on linear filtering for each input that leaves it to the hardware. Dropping the result
-    /// turns it off again.
-    pub(super) fn hardware_filters<'g>(
-        &self,
-        gl: &'g Gl<'g>,
-        grids: impl Iterator<Item = &'g Grid>,
-    ) -> Vec<LinearFilter<'g>> {
-        let mut filters = Vec::new();
-        for (grid, input) in grids.zip(&self.kernel.definition.body.inputs) {
-            let Some(sampling) = &input.sampling else {
-                continue;
-            };
-            if sampling.uses_hardware(grid.layout()) {
-                // A sampled input fits in one texture, so its first tile is its only one.
-                filters.push(LinearFilter::new(gl, grid.tile([0, 0])));
-            }
+/// Turns on linear filtering for each input that `body` leaves to the hardware. Dropping the result
+/// turns it off again.
+pub(super) fn hardware_filters<'g>(
+    gl: &'g Gl<'g>,
+    body: &UserBody,
+    grids: impl Iterator<Item = &'g Grid>,
+) -> Vec<LinearFilter<'g>> {
+    let mut filters = Vec::new();
+    for (grid, input) in grids.zip(&body.inputs) {
+        let Some(sampling) = &input.sampling else {
+            continue;
+        };
+        if sampling.uses_hardware(grid.layout()) {
+            // Only an input of one texture is left to the hardware, so its first tile is its only one.
+            filters.push(LinearFilter::new(gl, grid.tile([0, 0])));
         }
-        filters
     }
+    filters
 }
 
 /// A shape as an `ivec2`: the columns, and then the rows.

@@ -2,6 +2,7 @@
 
 use super::Call;
 use super::call::Binding;
+use super::portable::Run;
 use super::run::resident;
 use crate::border::Border;
 use crate::error::{Result, ensure};
@@ -9,12 +10,11 @@ use crate::exec::Few;
 use crate::geom::{Rect, Shape, X, Y};
 use crate::grid::{Grid, Outline};
 use crate::host::HostViewMut;
-use crate::plan::Reach;
 use crate::stream::{self, Fed, Feed, Stream, Summary, Sweep, Work};
 
 impl Stream {
-    /// Runs a kernel of one output into host memory. Its point and window inputs that were bound
-    /// with [`Call::bind_host`] pass through the GPU block by block.
+    /// Runs a kernel of one output into host memory. Its point, window and broadcast inputs that were
+    /// bound with [`Call::bind_host`] pass through the GPU block by block.
     ///
     /// # Errors
     /// As [`run_all`](Self::run_all).
@@ -51,21 +51,26 @@ impl Stream {
         let _gl = context.enter()?;
         // An input that may be read anywhere cannot be cut, so it is uploaded whole.
         let uploaded = call.upload(&bindings, |radius| radius.is_none())?;
+        let mosaics = call.mosaics(resident(&bindings, &uploaded))?;
         let mut feeds = Vec::new();
         for (binding, input) in bindings.iter().zip(&call.kernel.definition.inputs) {
-            if let (Binding::Host(host), Some(radius)) = (*binding, input.radius()) {
+            let footprint = input.footprint(binding.shape(), shape, [0, 0]);
+            if let (Binding::Host(host), Some(footprint)) = (*binding, footprint) {
                 feeds.push(Feed {
                     host,
-                    footprint: Reach::window([radius; 2]),
+                    footprint,
                     edges: input.border.map(Border::edge),
                 });
             }
         }
         let work = Streamed {
             call,
-            bindings: &bindings,
+            run: Run {
+                bindings: &bindings,
+                mosaics: mosaics.as_ref(),
+                whole: shape,
+            },
             uploaded: &uploaded,
-            shape,
         };
         let sweep = Sweep {
             shape,
@@ -79,11 +84,9 @@ impl Stream {
 /// A call, as the work of a sweep.
 struct Streamed<'a> {
     call: &'a Call<'a>,
-    bindings: &'a [Binding<'a>],
+    run: Run<'a>,
     /// For each input, its grid if it was uploaded whole.
     uploaded: &'a [Option<Grid>],
-    /// The shape of the whole outputs.
-    shape: Shape,
 }
 
 impl Work for Streamed<'_> {
@@ -105,7 +108,7 @@ impl Work for Streamed<'_> {
         let corner = block.corner().map(|at| at as i64);
         let mut views = views.iter();
         let mut inputs = Few::new();
-        for whole in resident(self.bindings, self.uploaded) {
+        for whole in resident(self.run.bindings, self.uploaded) {
             if let Some(grid) = whole {
                 inputs.push((grid, corner));
             } else if let Some(view) = views.next() {
@@ -123,7 +126,7 @@ impl Work for Streamed<'_> {
         }
         let outputs: Few<_> = results.iter().map(|(grid, _)| grid).collect();
         self.call
-            .run_block(self.bindings, &inputs, &outputs, block.corner(), self.shape)?;
+            .run_block(&self.run, &inputs, &outputs, block.corner())?;
         drop(outputs);
         Ok(results)
     }

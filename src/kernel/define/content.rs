@@ -3,7 +3,7 @@
 use crate::caps::Caps;
 use crate::error::Result;
 use crate::geom::{X, Y};
-use crate::kernel::{Input, KernelBuilder, RawCompute};
+use crate::kernel::{Access, Input, KernelBuilder, RawCompute};
 use crate::shader::user::{Content, Role, UserInput};
 use crate::syntax::code::Code;
 use crate::syntax::loops::{Course, Loop};
@@ -89,8 +89,10 @@ impl KernelBuilder {
                 name: name.clone(),
                 channels: input.channels,
                 radius: input.radius(),
+                is_broadcast: input.access == Access::Broadcast,
                 literal_reach: literal_reach(code, name),
                 sampling: input.sampler.map(|sampler| sampler.sampling(caps)),
+                mosaic: None,
             });
         }
         let mut uniforms = Vec::new();

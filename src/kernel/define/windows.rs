@@ -33,13 +33,20 @@ impl KernelBuilder {
             if let Some(radius) = declared.radius() {
                 let reach = offsets::reach(code, loops, name);
                 let needed = usize::try_from(reach.known).unwrap_or(usize::MAX);
-                // The checking mode is there to hold a kernel to what it declares.
-                if needed > radius && !self.checking && is_possible(needed, caps) {
-                    input.access = Access::Window { radius: needed };
+                let widened = Input {
+                    access: Access::Window { radius: needed },
+                    ..input
+                };
+                // The checking mode is there to hold a kernel to what it declares. And a window has
+                // the output's shape, which a broadcast input need not have.
+                let may_widen = !self.checking && declared.access != Access::Broadcast;
+                if needed > radius && may_widen && is_possible(&widened, caps) {
+                    input = widened;
                 } else {
                     may_stray |= needed > radius;
                 }
-                may_stray |= reach.has_unknown;
+                // Where a sample falls is known only when the kernel runs.
+                may_stray |= reach.has_unknown || declared.sampler.is_some();
             }
             inputs.push(input);
         }
@@ -47,11 +54,12 @@ impl KernelBuilder {
     }
 }
 
-/// Whether a window of this radius works on arrays of any size.
-fn is_possible(radius: usize, caps: Option<&Caps>) -> bool {
+/// Whether this window works on arrays of any size.
+fn is_possible(window: &Input, caps: Option<&Caps>) -> bool {
     let fits = |caps: &Caps| {
-        let side = radius + 1 + radius;
+        let halo = window.halo().unwrap_or(0);
+        let side = halo + 1 + halo;
         side + GATHERING_SLACK <= caps.limits.texture_size / MOST_TEXELS_PER_ELEMENT
     };
-    radius <= MAX_WINDOW_RADIUS && caps.is_some_and(fits)
+    window.radius() <= Some(MAX_WINDOW_RADIUS) && caps.is_some_and(fits)
 }

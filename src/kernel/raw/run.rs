@@ -16,6 +16,7 @@ use crate::gl::{Gl, Output};
 use crate::grid::Grid;
 use crate::kernel::call::Binding;
 use crate::kernel::portable::FAULT_CHANNELS;
+use crate::kernel::state::hardware_filters;
 use crate::kernel::{Call, fault};
 use crate::layout::Layout;
 use crate::limits::MAX_WORKGROUPS;
@@ -51,7 +52,7 @@ impl Call<'_> {
             has_fallback,
             LimitExceeded,
             "{} is a raw compute kernel, so {name} must fit in one texture, which here holds \
-             {limit}; it is {shape}. A fallback has no such limit",
+             {limit}; it is {shape}. A fallback can use several",
             self.kernel.name()
         );
         Ok(None)
@@ -91,7 +92,7 @@ impl Call<'_> {
     ) -> Result<()> {
         let context = &self.kernel.context;
         let gl = context.enter()?;
-        let _filters = self.hardware_filters(&gl, inputs.iter().copied());
+        let _filters = hardware_filters(&gl, &raw.body, inputs.iter().copied());
         let groups = self.workgroup_counts(raw, output.shape())?;
 
         // An output of three or four channels is wide already, and is stored to directly.

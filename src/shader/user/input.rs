@@ -2,7 +2,7 @@
 //! They stand on those of `glsl/lib/reader.glsl`, which every body has.
 
 use super::window::Window;
-use super::{Sampling, float_type};
+use super::{Mosaic, Sampling, float_type};
 use crate::geom::{X, Y};
 use crate::layout::Layout;
 use crate::shader::text::{define, define_each, define_flag, put};
@@ -17,9 +17,12 @@ pub(crate) struct UserInput {
     pub channels: usize,
     /// None, if it may be read anywhere.
     pub radius: Option<usize>,
+    pub is_broadcast: bool,
     /// How far the reads go along each axis, if all their offsets are literals.
     pub literal_reach: Option<[usize; 2]>,
     pub sampling: Option<Sampling>,
+    /// Its textures, if it may be read anywhere and is not simply one.
+    pub mosaic: Option<Mosaic>,
 }
 
 impl UserInput {
@@ -28,13 +31,17 @@ impl UserInput {
         let mut text = String::new();
         define(&mut text, "IN_TYPE", float_type(self.channels));
         put!(text, "uniform ivec2 NAME_size;");
-        if let Some(sampling) = &self.sampling {
-            sampling.add_readers(&mut text, layout);
-        }
         define_flag(&mut text, "IN_ANYWHERE", self.radius.is_none());
         define(&mut text, "IN_INDEX", index);
         define_flag(&mut text, "IN_SAMPLED", self.sampling.is_some());
         define(&mut text, "IN_RADIUS", self.radius.unwrap_or(0));
+        define_flag(&mut text, "IN_BROADCAST", self.is_broadcast);
+        if let Some(mosaic) = &self.mosaic {
+            mosaic.add_readers(&mut text, index);
+        }
+        if let Some(sampling) = &self.sampling {
+            sampling.add_readers(&mut text, layout);
+        }
 
         let Window { margin, size } = window.unwrap_or_default();
         define_flag(&mut text, "IN_PRELOADED", window.is_some());

@@ -10,6 +10,7 @@
 mod call;
 mod input;
 mod library;
+mod mosaic;
 mod sampling;
 mod window;
 
@@ -23,6 +24,7 @@ use crate::layout::{Encoding, Layout};
 use crate::syntax::scan::FLOAT_TYPES;
 use crate::syntax::{rename, words};
 pub(crate) use input::UserInput;
+pub(crate) use mosaic::Mosaic;
 pub(crate) use sampling::Sampling;
 
 /// llvmpipe allows the loops of one invocation 65,535 turns in all. This leaves a few for our own.
@@ -87,6 +89,19 @@ impl UserBody {
             hash: FxBuildHasher.hash_one(&content),
             content,
         }
+    }
+
+    /// The same body, reading those inputs that have one through a mosaic.
+    pub fn with_mosaics(&self, mosaics: &[Option<Mosaic>]) -> Self {
+        let mut content = self.content.clone();
+        for (input, &mosaic) in content.inputs.iter_mut().zip(mosaics) {
+            input.mosaic = mosaic;
+            // The hardware cannot blend across a seam or a fold.
+            if let (Some(sampling), Some(_)) = (&mut input.sampling, mosaic) {
+                sampling.hardware = &[];
+            }
+        }
+        Self::new(&self.name, content)
     }
 
     pub(super) fn content_hash(&self) -> u64 {

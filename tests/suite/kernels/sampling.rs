@@ -119,7 +119,7 @@ fn every_level_of_any_shape_is_found() {
         .uniform::<f32>("lod")
         .build(&gpu)
         .unwrap();
-    for (rows, cols) in [(1, 1), (32, 32), (31, 1), (3, 201)] {
+    for (rows, cols) in [(1, 1), (32, 32), (31, 1), (33, 1), (3, 201), (70, 300)] {
         let image = Image::random(rows, cols, 1, 3).map(f64::abs);
         let (levels, mipmaps) = (
             levels(&from_srgb(&image)),
@@ -143,11 +143,6 @@ fn every_level_of_any_shape_is_found() {
             Image::download(&result).assert_near(&wanted, 1e-5, lod);
         }
     }
-    assert_refused(
-        Mipmaps::new(&gpu.zeros::<f32>((33, 1)).unwrap()),
-        ErrorKind::LimitExceeded,
-        "one texture",
-    );
 }
 
 #[test]

@@ -2,10 +2,13 @@
 
 mod arrays;
 mod blur;
+mod broadcast;
 mod extremes;
 mod kernel_features;
 mod kernels;
+mod large_inputs;
 mod matmul;
+mod near_samples;
 mod other_ops;
 mod primitives;
 mod sobel;

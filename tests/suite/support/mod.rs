@@ -12,7 +12,8 @@ pub mod reference;
 pub mod sampling;
 
 use quadpass::{
-    Array2, Border, Context, ContextBuilder, Element, Error, ErrorKind, ExecutionPath, Profile,
+    Array2, Border, Context, ContextBuilder, DynArray, Element, Error, ErrorKind, ExecutionPath,
+    HostView, Profile,
 };
 pub use reference::Image;
 
@@ -65,6 +66,16 @@ pub fn is_soak(gpu: &Context) -> bool {
     !gpu.info().software || soak_requested()
 }
 
+/// The cases for this context, where each is a shader that is slow to compile. On a software renderer
+/// a profile takes only one in `parts`, and the next profile the next ones. A soak takes all.
+pub fn share_of<T>(gpu: &Context, parts: usize, cases: impl IntoIterator<Item = T>) -> Vec<T> {
+    let profile = gpu.info().profile;
+    let turn = Profile::ALL.iter().position(|&own| own == profile).unwrap();
+    let parts = if is_soak(gpu) { 1 } else { parts };
+    let cases = cases.into_iter().skip(turn % parts);
+    cases.step_by(parts).collect()
+}
+
 /// Runs `test` on the fragment path and, if the context has one, on the compute path.
 pub fn on_both_paths(gpu: &Context, test: impl Fn(&Context)) {
     let paths = [ExecutionPath::Fragment, ExecutionPath::Compute];
@@ -106,6 +117,17 @@ impl Image {
     pub fn upload<T: Element>(&self, gpu: &Context) -> Array2<T> {
         gpu.upload::<T>((self.rows, self.cols), bytemuck::cast_slice(&self.floats()))
             .unwrap()
+    }
+
+    pub fn upload_dyn(&self, gpu: &Context) -> DynArray {
+        let floats = self.floats();
+        let view = HostView::interleaved((self.rows, self.cols), self.channels, &floats);
+        DynArray::upload(gpu, view.unwrap()).unwrap()
+    }
+
+    pub fn download_dyn(array: &DynArray) -> Self {
+        let shape = array.shape();
+        Self::from_floats(shape.rows, shape.cols, &array.to_vec().unwrap())
     }
 
     pub fn download<T: Element>(array: &Array2<T>) -> Self {

@@ -1,0 +1,151 @@
+//! Finds the shape of a kernel's output, and checks that the arrays of a call go together.
+//!
+//! To *broadcast* an array is to repeat it along each side that has one element, as NumPy does. A row
+//! of 1x4 and a column of 3x1 both fill a shape of 3x4.
+
+use super::call::Binding;
+use super::{Access, Call, Input};
+use crate::border::Border;
+use crate::error::{Result, ensure, error};
+use crate::geom::{Shape, X, Y};
+use crate::limits::{MAX_LEGACY_COORDINATE, MAX_SAMPLED_SIDE, MAX_SIDE};
+
+/// What every message about a shape that cannot be broadcast ends with.
+const BROADCAST_RULE: &str = "only a row, a column or one element is broadcast";
+
+/// The least shape that all these named arrays fill. `what` is the work that messages are about.
+pub(super) fn common_shape<'a>(
+    what: &str,
+    arrays: impl Iterator<Item = (&'a str, Shape)> + Clone,
+) -> Result<Shape> {
+    let mut size = [1, 1];
+    for axis in [X, Y] {
+        let mut long = arrays.clone().filter(|(_, shape)| shape.xy()[axis] > 1);
+        let Some((first_name, first)) = long.next() else {
+            continue;
+        };
+        size[axis] = first.xy()[axis];
+        for (name, shape) in long {
+            ensure!(
+                shape.xy()[axis] == size[axis],
+                InvalidArgument,
+                "{what}: {first_name} is {first} but {name} is {shape}; {BROADCAST_RULE}"
+            );
+        }
+    }
+    Ok(Shape::from_xy(size))
+}
+
+/// Refuses the array called `name` unless it can be broadcast to fill `output`.
+pub(super) fn ensure_fills(what: &str, name: &str, shape: Shape, output: Shape) -> Result<()> {
+    let fills = |side: usize, wanted: usize| side == wanted || side == 1;
+    ensure!(
+        fills(shape.rows, output.rows) && fills(shape.cols, output.cols),
+        InvalidArgument,
+        "{what}: {name} is {shape} but the output is {output}; {BROADCAST_RULE}"
+    );
+    Ok(())
+}
+
+impl Call<'_> {
+    /// The shape of an output that the caller has not made.
+    pub(super) fn output_shape(&self, bindings: &[Binding<'_>]) -> Result<Shape> {
+        let kernel = self.kernel;
+        let mut broadcast = Vec::new();
+        for ((name, input), binding) in kernel.inputs().zip(bindings) {
+            match input.access {
+                Access::Point | Access::Window { .. } => return Ok(binding.shape()),
+                Access::Broadcast => broadcast.push((name, binding.shape())),
+                Access::Anywhere => {}
+            }
+        }
+        if !broadcast.is_empty() {
+            return common_shape(kernel.name(), broadcast.into_iter());
+        }
+        bindings.first().map(Binding::shape).ok_or_else(|| {
+            error!(
+                InvalidArgument,
+                "{} has no input to give its output a shape; use run_into",
+                kernel.name()
+            )
+        })
+    }
+
+    /// Refuses outputs of this `shape`, with these `channels`, unless they suit the kernel and its inputs.
+    pub(super) fn check(
+        &self,
+        bindings: &[Binding<'_>],
+        shape: Shape,
+        channels: &[usize],
+    ) -> Result<()> {
+        let kernel = self.kernel.name();
+        let definition = &self.kernel.definition;
+        ensure!(
+            channels == definition.body.outputs,
+            InvalidArgument,
+            "{kernel} writes outputs with {:?} channels, but was given ones with {channels:?}",
+            definition.body.outputs
+        );
+
+        for ((name, input), binding) in self.kernel.inputs().zip(bindings) {
+            let own = binding.shape();
+            match input.access {
+                Access::Point | Access::Window { .. } => {
+                    ensure!(
+                        own == shape,
+                        InvalidArgument,
+                        "{kernel}: {name} is {own} but the output is {shape}; only an input that is \
+                         read anywhere or broadcast may differ"
+                    );
+                }
+                Access::Broadcast => ensure_fills(kernel, name, own, shape)?,
+                Access::Anywhere => {}
+            }
+            self.ensure_exact_positions(name, &input, own)?;
+        }
+
+        // The old profiles keep integers in floats, which cannot count every element of a long side.
+        let profile = self.kernel.context.caps().profile;
+        if definition.uses_coordinates && profile.is_legacy() {
+            ensure!(
+                shape.rows.max(shape.cols) <= MAX_LEGACY_COORDINATE,
+                LimitExceeded,
+                "{kernel} uses its position or a size, which on {profile} are exact only up to \
+                 {MAX_LEGACY_COORDINATE}, and the output is {}",
+                shape.in_words()
+            );
+        }
+        Ok(())
+    }
+
+    /// Refuses an input that is read by position, if a shader could not name each of its elements.
+    fn ensure_exact_positions(&self, name: &str, input: &Input, shape: Shape) -> Result<()> {
+        let is_sampled = input.sampler.is_some();
+        if !is_sampled && input.access != Access::Anywhere {
+            return Ok(());
+        }
+        let profile = self.kernel.context.caps().profile;
+        let largest_int = if profile.is_legacy() {
+            MAX_LEGACY_COORDINATE
+        } else {
+            MAX_SIDE
+        };
+        for axis in [X, Y] {
+            let (how, limit) = match input.border[axis] {
+                _ if is_sampled => ("is sampled", MAX_SAMPLED_SIDE),
+                // The reader counts along the array and back again.
+                Border::Reflect | Border::Mirror => ("is reflected", largest_int / 2),
+                _ => ("may be read anywhere", largest_int),
+            };
+            ensure!(
+                shape.xy()[axis] <= limit,
+                LimitExceeded,
+                "{}: {name} {how}, so on {profile} its positions are exact only up to {limit}, and it \
+                 is {}; reshape it into more nearly a square",
+                self.kernel.name(),
+                shape.in_words()
+            );
+        }
+        Ok(())
+    }
+}
