@@ -66,6 +66,17 @@ pub const MAX_KERNEL_COPIED_CALLS: usize = 10_000;
 // Mesa takes 3 GB for a chain of 3,000.
 pub const MAX_KERNEL_CALL_DEPTH: usize = 2_000;
 
+/// The most names, numbers, operators and brackets in an [expression](crate::ops::eval).
+// A compiler may join the operations into one tree, which then stays within `MAX_KERNEL_NESTING`.
+pub const MAX_EXPRESSION_TOKENS: usize = 1_000;
+
+/// How deeply the brackets, signs and choices of an expression may nest.
+pub const MAX_EXPRESSION_NESTING: usize = 64;
+
+/// The most scalar operands that an expression may name.
+// With eight arrays, this many still fit in the 64 uniform vectors of the `gles2` profiles.
+pub const MAX_EXPRESSION_SCALARS: usize = 32;
+
 /// The most elements in a uniform array.
 pub const MAX_UNIFORM_ARRAY: usize = 128;
 

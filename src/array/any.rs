@@ -40,6 +40,10 @@ mod sealed {
         fn typed(array: super::DynArray, _: super::Private) -> Self
         where
             Self: Sized;
+        /// The channels of every array of this type, if the type tells.
+        fn channels_of_type(_: super::Private) -> Option<usize>
+        where
+            Self: Sized;
     }
 }
 
@@ -54,6 +58,10 @@ impl<T: Element> sealed::Sealed for Array2<T> {
 
     fn typed(array: DynArray, _: Private) -> Self {
         Self::wrap(array)
+    }
+
+    fn channels_of_type(_: Private) -> Option<usize> {
+        Some(T::CHANNELS)
     }
 }
 
@@ -78,6 +86,10 @@ impl sealed::Sealed for DynArray {
 
     fn typed(array: DynArray, _: Private) -> Self {
         array
+    }
+
+    fn channels_of_type(_: Private) -> Option<usize> {
+        None
     }
 }
 

@@ -16,11 +16,14 @@
 //! | Building | `define`, `names` and `strict` check the text; `programs` compiles it, and `advice` explains a failure; `portability` does both on every profile |
 //! | Setting up a call | `call`, with `value` for a uniform and `mipmaps` for an array's levels |
 //! | Running | `run` or `stream` begins, and `shapes` checks the arrays; `portable` or `raw` does the work, with `state` for uniforms and filters, and `mosaic` for inputs of several textures; `fault` reports what went wrong |
+//!
+//! `expression` makes a kernel of a one-line formula, and runs it.
 
 mod advice;
 mod builder;
 mod call;
 mod define;
+mod expression;
 mod fault;
 mod input;
 mod mipmaps;
@@ -45,6 +48,7 @@ use std::rc::Rc;
 
 pub use builder::KernelBuilder;
 pub use call::Call;
+pub use expression::{Operand, eval, eval_into};
 pub use input::{Access, Input};
 pub use mipmaps::Mipmaps;
 #[cfg(feature = "headless")]

@@ -7,7 +7,7 @@
 use super::Call;
 use super::call::Binding;
 use super::portable::Run;
-use crate::array::{AnyArray, Array2};
+use crate::array::{AnyArray, Array2, DynArray};
 use crate::error::Result;
 use crate::exec::Few;
 use crate::geom::Shape;
@@ -27,6 +27,15 @@ impl Call<'_> {
         let shape = self.output_shape(&bindings)?;
         self.check(&bindings, shape, &[T::CHANNELS])?;
         Array2::compute(&self.kernel.context, shape, |grid| {
+            self.run_whole(&bindings, &[grid])
+        })
+    }
+
+    /// As [`run`](Self::run), for a caller who has the shape, and the channels as a value.
+    pub(super) fn run_new(&self, shape: Shape, channels: usize) -> Result<DynArray> {
+        let bindings = self.bindings()?;
+        self.check(&bindings, shape, &[channels])?;
+        DynArray::compute(&self.kernel.context, shape, channels, |grid| {
             self.run_whole(&bindings, &[grid])
         })
     }

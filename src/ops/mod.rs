@@ -38,3 +38,6 @@ pub use scatter::{histogram, scatter_add, scatter_add_at};
 pub use select::{argsort, compact, nonzero, sort, take};
 pub use sobel::{sobel, sobel_into};
 pub use transpose::{transpose, transpose_into};
+
+// An expression runs as a kernel, so it lives with those.
+pub use crate::kernel::{eval, eval_into};

@@ -14,12 +14,15 @@
 //! `dialect` stands apart: it judges whether a kernel is portable, and alone knows the types of
 //! expressions. Nothing here is a whole parser. What is not understood is passed on, and the driver
 //! reports it. No GL is called, so the tests need no context.
+//!
+//! `expression` comes before all of them: it writes a kernel's source from a one-line formula.
 
 pub(crate) mod code;
 pub(crate) mod comments;
 mod constants;
 pub(crate) mod declarations;
 pub(crate) mod dialect;
+pub(crate) mod expression;
 pub(crate) mod integer;
 pub(crate) mod loops;
 pub(crate) mod offsets;

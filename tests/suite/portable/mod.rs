@@ -3,6 +3,7 @@
 mod arrays;
 mod blur;
 mod broadcast;
+mod expressions;
 mod extremes;
 mod kernel_features;
 mod kernels;

@@ -1,0 +1,47 @@
+// The functions of an expression that GLSL ES 1.00 lacks, or on which drivers
+// disagree. They go before the expression's `kernel`, as a user's helpers would.
+// The uniform `special` holds infinity and NaN.
+
+// GLSL's pow is undefined for a negative x, and for 0 to the power of 0. This
+// one gives what C's does.
+float power(float x, float y) {
+    float size = pow(abs(x), y);
+    if (x == 0.0 && y > 0.0) size = 0.0;
+    if (x == 0.0 && y < 0.0) size = special.x;
+
+    float result = size;
+    if (x < 0.0 && fract(0.5 * y) == 0.5) result = -size;
+    if (x < 0.0 && floor(y) != y) result = special.y;
+
+    // pow goes by way of a logarithm, and so may not give 9 for the square of 3.
+    if (y == 0.0) result = 1.0;
+    if (y == 1.0) result = x;
+    if (y == 2.0) result = x * x;
+    return result;
+}
+
+// A GPU divides by way of the reciprocal, so 41 / 41 may be just below 1, and
+// GLSL's mod then gives 41. The rest shows which way the quotient was off.
+float modulo(float x, float y) {
+    float rest = x - y * floor(x / y);
+    if (rest * sign(y) < 0.0) rest += y;
+    if (abs(rest) >= abs(y)) rest -= y;
+    return rest;
+}
+
+// GLSL's round lets a driver send halves either way. Here they go to the even side.
+float nearest(float x) {
+    float below = floor(x);
+    float rest = x - below;
+    bool is_odd = fract(0.5 * below) != 0.0;
+    return rest > 0.5 || (rest == 0.5 && is_odd) ? below + 1.0 : below;
+}
+
+// Only NaN fails this comparison. A compiler may take `x != x` to be always false.
+float is_nan(float x) {
+    return abs(x) <= special.x ? 0.0 : 1.0;
+}
+
+float is_infinite(float x) {
+    return abs(x) == special.x ? 1.0 : 0.0;
+}
