@@ -42,7 +42,8 @@ impl Kernel {
             // The source may be right, and only too large for this GPU in its usual form.
             let may_shrink =
                 failure.kind() == ErrorKind::Compile && spec.body.form() == Form::Element;
-            if !may_shrink || self.context.program(&gl, &smallest(spec)).is_err() {
+            let compiles = |smaller: Spec| self.context.program(&gl, &smaller).is_ok();
+            if !may_shrink || !smaller_forms(spec).any(compiles) {
                 return Err(failure);
             }
         }
@@ -139,13 +140,16 @@ impl Kernel {
     }
 }
 
-/// The program that a pass falls back on last: a fragment shader that keeps one number.
-fn smallest(mut spec: Spec) -> Spec {
+/// The programs that a pass falls back on, in its order: a fragment shader, and then one that keeps a
+/// single number.
+fn smaller_forms(mut spec: Spec) -> impl Iterator<Item = Spec> {
+    let was_compute = spec.stage != Stage::Fragment;
     spec.stage = Stage::Fragment;
+    let fragment = was_compute.then(|| spec.clone());
     if spec.outputs.len() == 1 && spec.layout.per_quad() > 1 {
         spec.layout.encoding = Encoding::F32Bytes;
     }
-    spec
+    fragment.into_iter().chain([spec])
 }
 
 /// Whether a quad holds as many elements of `a` channels as of `b`. Three channels are padded to four.
