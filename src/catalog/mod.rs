@@ -12,6 +12,7 @@
 //!
 //! So an op that has a row cannot escape any of them.
 
+mod kernels;
 mod ops;
 mod outcome;
 mod primitives;
@@ -35,6 +36,8 @@ pub struct Row {
     pub name: &'static str,
     /// The largest [`Outcome::error`] that passes.
     pub tolerance: f64,
+    /// Whether its work is done by a user's kernel. That shows only that it runs, and sits no exam.
+    pub is_kernel: bool,
     trial: fn(&mut Trial<'_>) -> Result<Outcome>,
 }
 
@@ -44,7 +47,7 @@ const CLOSE: f64 = 1e-5;
 
 pub const TABLE: &[Row] = &[
     Row::new("transfer", EXACT, ops::transfer),
-    Row::new("kernel", CLOSE, ops::kernel),
+    Row::new("kernel", CLOSE, ops::kernel).by_kernel(),
     Row::new("blur", CLOSE, ops::blur),
     Row::new("sobel", CLOSE, ops::sobel),
     Row::new("correlate", CLOSE, ops::correlate),
@@ -62,6 +65,9 @@ pub const TABLE: &[Row] = &[
     Row::new("compact", EXACT, primitives::compact),
     Row::new("histogram", EXACT, primitives::histogram),
     Row::new("scatter-add", EXACT, primitives::scatter_add),
+    Row::new("eval", CLOSE, kernels::expression).by_kernel(),
+    Row::new("gather", EXACT, kernels::gather).by_kernel(),
+    Row::new("advect", CLOSE, kernels::advect).by_kernel(),
 ];
 
 impl Row {
@@ -73,7 +79,15 @@ impl Row {
         Self {
             name,
             tolerance,
+            is_kernel: false,
             trial,
+        }
+    }
+
+    const fn by_kernel(self) -> Self {
+        Self {
+            is_kernel: true,
+            ..self
         }
     }
 

@@ -93,7 +93,7 @@ fn a_miscompiled_built_in_is_never_a_success() {
     }
     contexts(|gpu| {
         state(|state| state.rewrite = Some(miscompile));
-        assert_nothing_runs(gpu, all_but_the_copy().filter(|row| row.name != "kernel"));
+        assert_nothing_runs(gpu, all_but_the_copy().filter(|row| !row.is_kernel));
     });
 }
 
