@@ -164,12 +164,14 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// glslang works out a constant `mix` of numbers, but not one of `bool`s.
+    /// glslang works out a constant `mix` of floats, but not one of integers or of `bool`s.
     fn check_constant_mixes(&self) -> Result<()> {
         let places = spelling::constant_places(self.code, self.dialect);
         for at in places.into_iter().flatten() {
             let result = self.parentheses.get(&(at + 1));
-            if self.code.text(at) == "mix" && result.is_some_and(|of| of.base == Base::Bool) {
+            let is_of_floats =
+                result.is_none_or(|of| matches!(of.base, Base::Float | Base::Double));
+            if self.code.text(at) == "mix" && !is_of_floats {
                 return Err(self.refuse(at, "cannot be relied on to take this `mix` as a constant"));
             }
         }
