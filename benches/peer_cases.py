@@ -3,87 +3,16 @@
 import ctypes
 import functools
 import math
-import subprocess
-import tempfile
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any
 
 import cupy  # type: ignore[import-not-found, unused-ignore]
 import cv2  # type: ignore[import-not-found, unused-ignore]
 import numpy as np
+import peer_primitives
 import torch  # type: ignore[import-not-found, unused-ignore]
 from cupyx.scipy import ndimage  # type: ignore[import-not-found, unused-ignore]
-
-TOLERANCE = 1e-5
-
-
-class PeerError(Exception):
-    """A peer refused the work."""
-
-
-@dataclass
-class Way:
-    """One way in which a peer does a case. `run` returns its result."""
-
-    peer: str
-    method: str
-    run: Callable[[], Any]
-    expected: Any
-    bound: Any = TOLERANCE
-
-    def is_correct(self) -> bool:
-        """Whether a run is within `bound` of the float64 reference everywhere."""
-        result = torch.as_tensor(self.run(), device="cuda").reshape(self.expected.shape)
-        return bool(((result - self.expected).abs() <= self.bound).all())
-
-
-def wait() -> None:
-    """Returns when the card has finished all work."""
-    torch.cuda.synchronize()
-
-
-def card() -> dict[str, str]:
-    """The card's name and its driver's version."""
-    query = ["nvidia-smi", "--query-gpu=driver_version", "--format=csv,noheader"]
-    driver = subprocess.check_output(query, text=True).split()[0]
-    return {"card": torch.cuda.get_device_name(), "driver": driver}
-
-
-@functools.cache
-def cuda_library() -> ctypes.CDLL:
-    """Builds and loads cuda_peers.cu."""
-    source = Path(__file__).with_name("cuda_peers.cu")
-    with tempfile.TemporaryDirectory() as folder:
-        library = Path(folder, "cuda_peers.so")
-        flags = ["-O3", "-arch=native", "-shared", "-Xcompiler=-fPIC"]
-        command = ["nvcc", *flags, str(source), "-o", str(library)]
-        subprocess.run([*command, "-lnppif", "-lnppc"], check=True)
-        return ctypes.CDLL(str(library))
-
-
-def cuda_call(name: str, result: Any, *arguments: Any) -> Callable[[], Any]:
-    """Binds a function of cuda_peers.cu that fills `result`; tensors become pointers."""
-    function = getattr(cuda_library(), name)
-
-    def run() -> Any:
-        status = function(
-            *(
-                ctypes.c_void_p(a.data_ptr()) if torch.is_tensor(a) else a
-                for a in arguments
-            )
-        )
-        if status != 0:
-            raise PeerError(f"{name} returned {status}")
-        return result
-
-    return run
-
-
-def noise(*shape: int) -> Any:
-    """Uniform values in -1..1 on the card."""
-    return torch.rand(shape, device="cuda") * 2 - 1
+from peer_way import TOLERANCE, Way, cuda_call, noise
 
 
 def correlate(image: Any, weights: list[float], axis: int) -> Any:
@@ -228,3 +157,5 @@ def ways(name: str) -> Iterator[Way]:
             yield from stencil(noise(*sizes(shape)))
         case ["upload" | "readback" as direction, "8192x8192x1" as shape]:
             yield from transfer(noise(*sizes(shape)), direction)
+        case [op, shape]:
+            yield from peer_primitives.ways(op, shape)

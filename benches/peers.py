@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times cuBLAS, NPP, CuPy, OpenCV and PyTorch beside `quadpass bench`.
+"""Times cuBLAS, cuFFT, CUB, NPP, CuPy, OpenCV and PyTorch beside `quadpass bench`.
 
 A ratio is quadpass's speed over the peer's: above 1, quadpass is faster. Each
 peer is checked against a float64 reference first, and its fastest correct way
@@ -43,18 +43,19 @@ def time_peers(name: str) -> list[dict[str, Any]]:
     """Each peer's fastest correct way to do the named case."""
     # Imported late, so that --help and a wrong path need no CUDA.
     import peer_cases
+    import peer_way
 
     best: dict[str, dict[str, Any]] = {}
     for way in peer_cases.ways(name):
         try:
             if not way.is_correct():
-                raise peer_cases.PeerError("its result is outside the tolerance")
-        except peer_cases.PeerError as error:
+                raise peer_way.PeerError("its result is outside the tolerance")
+        except peer_way.PeerError as error:
             print(
                 f"{name}: left out {way.peer} ({way.method}): {error}", file=sys.stderr
             )
             continue
-        seconds = seconds_per_run(way.run, peer_cases.wait)
+        seconds = seconds_per_run(way.run, peer_way.wait)
         if way.peer not in best or seconds < best[way.peer]["seconds"]:
             best[way.peer] = {
                 "peer": way.peer,
@@ -82,16 +83,14 @@ def current_commit() -> str:
 
 def compare(options: argparse.Namespace) -> None:
     commit = options.commit or current_commit()
-    report = json.loads(
-        subprocess.check_output([options.quadpass, "bench", "--json", "--full"])
-    )
-    cases = [case for case in report["cases"] if options.only in case["name"]]
-    if not cases:
-        sys.exit(f"peers.py: no case has {options.only!r} in its name")
+    only = [f"--only={text}" for text in options.only]
+    bench = [options.quadpass, "bench", "--json", "--full", *only]
+    report = json.loads(subprocess.check_output(bench))
+    cases = report["cases"]
 
-    import peer_cases
+    import peer_way
 
-    report |= peer_cases.card() | {"commit": commit, "cases": cases}
+    report |= peer_way.card() | {"commit": commit, "cases": cases}
     print(f"quadpass {commit} on {report['renderer']}")
     print(f"peers on {report['card']}, driver {report['driver']}\n")
     print(f"{'case':<36} {'path':<9} {'ms':>10}  {'peer':<8} {'ms':>10} {'ratio':>7}")
@@ -117,9 +116,10 @@ def main() -> None:
     parser.add_argument("--commit", help="the commit to record, instead of asking git")
     parser.add_argument(
         "--only",
-        default="",
+        action="append",
+        default=[],
         metavar="SUBSTRING",
-        help="compare only cases with this in their name",
+        help="compare only cases with this in their name; may be repeated",
     )
     try:
         compare(parser.parse_args())

@@ -1,7 +1,8 @@
 //! What each kind of run times.
 
-use quadpass::ExecutionPath;
+use quadpass::{Along, ExecutionPath};
 
+use super::primitives::Primitive;
 use super::work::{Size, Work};
 
 const RGBA: Size = [4096, 4096, 4];
@@ -119,7 +120,42 @@ pub fn full() -> Vec<Case> {
     list.extend(&tiled[..2]);
     cases(Setup::Plain, list)
         .chain(cases(Setup::Tiled, tiled))
+        .chain(primitives())
         .collect()
+}
+
+/// Each at its usual size and at a tenth of that; and on the fragment path, at two smaller sizes that
+/// also differ tenfold.
+fn primitives() -> Vec<Case> {
+    use Primitive::{
+        Argmax, Argsort, Compact, Expression, Histogram, Scan, ScatterAdd, Sort, Sum, Take,
+    };
+    const LARGE: [usize; 2] = [8192, 2591];
+    const MEDIUM: [usize; 2] = [4096, 1295];
+    const SMALL: [usize; 2] = [1280, 405];
+    let list = [
+        (Expression, LARGE),
+        (Sum(Along::Rows), LARGE),
+        (Sum(Along::Columns), LARGE),
+        (Argmax, LARGE),
+        (Scan(Along::All), LARGE),
+        (Scan(Along::Rows), LARGE),
+        (Scan(Along::Columns), LARGE),
+        (Compact, LARGE),
+        (Histogram, LARGE),
+        (ScatterAdd, MEDIUM),
+        (Sort, MEDIUM),
+        (Argsort, MEDIUM),
+        (Take, MEDIUM),
+    ];
+    let mut all = Vec::new();
+    for (primitive, sides) in list {
+        for (sides, path) in [(sides, None), (SMALL, Some(ExecutionPath::Fragment))] {
+            let squares = sides.map(|side| (Work::Primitive(primitive), [side, side, 1]));
+            all.extend(cases(Setup::Plain, squares).map(|case| Case { path, ..case }));
+        }
+    }
+    all
 }
 
 /// Arrays of up to 6 GiB, on the GPU and streamed through it. Each pair differs tenfold in size.

@@ -9,6 +9,7 @@ use quadpass::{
 };
 
 use super::data::{self, Noise};
+use super::primitives::Primitive;
 use super::timing::measure;
 
 /// Rows, columns and channels; for a product, M, K and N.
@@ -35,6 +36,7 @@ pub enum Work {
     Transfers,
     StreamedBlur(u32),
     StreamedMatmul,
+    Primitive(Primitive),
 }
 
 impl fmt::Display for Work {
@@ -51,6 +53,7 @@ impl fmt::Display for Work {
             Self::Downsampled(sigma) => write!(f, "blur-downsampled/sigma{sigma}"),
             Self::StreamedBlur(sigma) => write!(f, "blur-streamed/sigma{sigma}"),
             Self::StreamedMatmul => write!(f, "matmul-streamed"),
+            Self::Primitive(primitive) => primitive.fmt(f),
             plain => f.write_str(&format!("{plain:?}").to_lowercase()),
         }
     }
@@ -65,6 +68,7 @@ impl Work {
             Self::NaiveFragment => crate::ladder::naive_fragment_matmul(gpu, size[0]),
             Self::StreamedMatmul => streamed_matmul(gpu, size),
             Self::Sum => sum(gpu, Noise::new(size, 1)),
+            Self::Primitive(primitive) => primitive.time(gpu, Noise::new(size, 1)),
             Self::Stencil => stencil(gpu, Noise::new(size, 1)),
             Self::Upload | Self::Readback | Self::Transfers | Self::StreamedBlur(_) => {
                 self.host_to_host(gpu, Noise::new(size, 1))
