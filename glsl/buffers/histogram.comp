@@ -15,7 +15,7 @@ shared uint own_counts[SHARED_BINS];
 void count(vec4 quad, ivec2 q) {
     for (int lane = 0; lane < 4; lane++) {
         float bin = bin_of(quad[lane]);
-        if (bin >= range.z || !is_in_piece(ivec2(4 * q.x + lane, q.y))) continue;
+        if (bin >= bins.x || !is_in_piece(ivec2(4 * q.x + lane, q.y))) continue;
         if (own_bins > 0) atomicAdd(own_counts[int(bin)], 1u);
         else atomicAdd(counts[int(bin)], 1u);
     }

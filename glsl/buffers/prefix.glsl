@@ -25,11 +25,13 @@ uint prefix(uint count, out uint total) {
     team_counts[team][member] = count;
     meet();
     if (thread < TEAMS) {
+        // Reading all before writing any lets the reads overlap.
+        uint counts[TEAM];
+        for (int i = 0; i < TEAM; i++) counts[i] = team_counts[thread][i];
         uint sum = 0u;
         for (int i = 0; i < TEAM; i++) {
-            uint next = team_counts[thread][i];
             team_counts[thread][i] = sum;
-            sum += next;
+            sum += counts[i];
         }
         team_counts[thread][TEAM] = sum;
     }

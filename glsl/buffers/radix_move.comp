@@ -96,25 +96,26 @@ void main() {
         places[i] = before[count + at];
 #endif
     }
+    for (int byte = thread; byte < BYTES; byte += THREADS) moves[byte] = int(table[table_entry(byte)]);
+
     exchange_all(thread * RUN, 1);
     order_by_nibble(0);
     exchange_all(thread * RUN, 1);
     order_by_nibble(4);
     exchange_all(thread, THREADS);
 
-    // The first key of each byte looks up where they all go.
+    // The table says where the first key of each byte goes, and so how far they all move.
     for (int i = 0; i < RUN; i++) {
         int at = thread + i * THREADS, byte = byte_of(keys[i]);
-        if (at == 0 || byte != byte_of(block[max(at - 1, 0)])) moves[byte] = int(table[table_entry(byte)]) - at;
+        if (at == 0 || byte != byte_of(block[max(at - 1, 0)])) moves[byte] -= at;
     }
     meet();
     for (int i = 0; i < RUN; i++) {
         int at = thread + i * THREADS;
-        if (at >= length) return;
         int to = at + moves[byte_of(keys[i])];
-        after[to] = keys[i];
+        if (at < length) after[to] = keys[i];
 #if PLACES
-        after[count + to] = places[i];
+        if (at < length) after[count + to] = places[i];
 #endif
     }
 }

@@ -9,7 +9,10 @@ vec4 kernel(ivec2 p) {
 #if PRODUCTS
         vec4 term = src_own(at) * other_own(at);
 #else
-        vec4 term = FOLD == SUM ? factor * src_own(at) : src_own(at);
+        // The select changes nothing. It stops a compiler from adding first and
+        // multiplying last, which could overflow.
+        vec4 term = src_own(at);
+        if (FOLD == SUM) term = qp_first_lanes(4 * (count - i), factor * term, vec4(0.0));
 #endif
         value = combine(value, term, FOLD);
     }

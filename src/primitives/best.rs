@@ -59,7 +59,7 @@ impl Best {
         let digits = digits::count(&plane.context, along.len(plane.shape()));
         let mut records = self.first_records(plane, along, digits)?;
         while along.len(records.shape()) > 1 {
-            let groups = Groups::longest(&[&records], next_axis(&records, along));
+            let groups = Groups::to_fold(&[&records], next_axis(&records, along));
             records = self.of_groups(&records, groups, digits, 0)?;
         }
         lanes::select(&records, 1..1 + digits)
@@ -73,7 +73,7 @@ impl Best {
             } else {
                 0
             };
-            return self.of_groups(plane, Groups::longest(&[plane], X), digits, row_worth);
+            return self.of_groups(plane, Groups::to_fold(&[plane], X), digits, row_worth);
         }
         match along.axis() {
             Some(axis) => records_along(plane, axis),

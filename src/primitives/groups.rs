@@ -22,6 +22,10 @@ pub(super) const SHARERS: usize = THREADS / LINES;
 const LONGEST_PORTABLE: usize = 32;
 /// The most steps in a workgroup's group. Each invocation then adds 32 sums of four.
 const MOST_STEPS: usize = 32 * 4 * SHARERS;
+/// A small array gets shorter groups, down to this, so that it has about [`BUSY`] workgroups. A few long
+/// ones would leave most of a GPU idle, while each waited for memory again and again.
+const FEWEST_STEPS: usize = 2 * 4 * SHARERS;
+const BUSY: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Groups {
@@ -44,14 +48,18 @@ pub(super) fn suit_workgroups(grid: &Grid, axis: usize) -> bool {
 }
 
 impl Groups {
-    /// The longest groups for a pass that reads these grids, which have one shape.
-    pub fn longest(grids: &[&Grid], axis: usize) -> Self {
+    /// The best groups for a pass that reads these grids, which have one shape.
+    pub fn to_fold(grids: &[&Grid], axis: usize) -> Self {
         // What one quad of the output reads must fit in a texture. It may have four elements.
         let tiles = grids.iter().map(|grid| grid.tiling.tile[axis]);
         let room: usize = 1 << tiles.min().unwrap_or(usize::MAX).ilog2();
         let by_workgroups = grids.iter().all(|grid| suit_workgroups(grid, axis));
         let len = if by_workgroups {
-            room.min(MOST_STEPS * per_step(grids[0].layout(), axis))
+            let src = grids[0];
+            let quads = src.shape().area() / src.layout().per_quad() as u64;
+            let share = (quads / (BUSY * LINES) as u64).next_power_of_two();
+            let steps = share.clamp(FEWEST_STEPS as u64, MOST_STEPS as u64) as usize;
+            room.min(steps * per_step(src.layout(), axis))
         } else {
             LONGEST_PORTABLE.min(room / 4)
         };

@@ -10,6 +10,7 @@ use super::folded::Folded;
 use super::scatter::Cells;
 use crate::error::Result;
 use crate::exam::{Answer, Exam};
+use crate::exec::Uniforms;
 use crate::geom::Shape;
 use crate::grid::Grid;
 use crate::shader::{BuiltIn, built_in};
@@ -41,9 +42,14 @@ impl Bins {
         }
     }
 
-    /// The uniform `range` of `glsl/primitives/bins.glsl`.
-    pub(super) fn uniform(self) -> [f32; 4] {
-        [self.low, self.high, self.count as f32, self.density()]
+    /// Sets what `glsl/primitives/bins.glsl` needs.
+    pub(super) fn set(self, uniforms: &Uniforms<'_>) {
+        uniforms.floats("range", 3, &self.range());
+        uniforms.floats("bins", 2, &[self.count as f32, self.density()]);
+    }
+
+    fn range(self) -> [f32; 3] {
+        [self.low, self.high, self.low / 2.0]
     }
 
     pub(super) fn shape(self) -> Shape {
@@ -85,7 +91,7 @@ fn counts(values: &Folded<'_>, bins: Bins) -> Result<Grid> {
     let context = &values.grid.context;
     let pass = pass(context, &BIN).point(&values.grid);
     let keys = pass.make(values.grid.shape(), 1, |_, uniforms| {
-        uniforms.floats("range", 4, &bins.uniform());
+        bins.set(uniforms);
     })?;
 
     // A bin's number is exact in a float, so it can be a single digit even past the radix.
@@ -103,7 +109,8 @@ fn exam(exam: &mut Exam<'_>) -> Answer {
         count: 4,
     };
     let src = exam.input_of(size, |at, _| digits::exam_number(at, 11) as f64 + 0.5);
-    exam.floats("range", 4, &bins.uniform());
+    exam.floats("range", 3, &bins.range());
+    exam.floats("bins", 2, &[bins.count as f32, bins.density()]);
     Answer::new(size, move |at, _| match src.at(at, 0) {
         value @ 1.0..9.0 => ((value - 1.0) / 2.0).floor(),
         _ => bins.count as f64,

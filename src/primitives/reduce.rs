@@ -74,7 +74,7 @@ pub(crate) fn reduce(fold: Fold, terms: Terms<'_>, along: Along, scale: f32) -> 
     let mut level: Option<Grid> = None;
     loop {
         let terms = level.as_ref().map_or(terms, Terms::of);
-        let groups = Groups::longest(&terms.grids(), next_axis(terms.src, along));
+        let groups = Groups::to_fold(&terms.grids(), next_axis(terms.src, along));
         let is_last = along.len(groups.shape(terms.src.shape())) == 1;
         let next = fold_groups(fold, terms, groups, if is_last { scale } else { 1.0 })?;
         if is_last {

@@ -82,7 +82,7 @@ fn count_bins(plane: &Grid, bins: Bins, digits: usize) -> Result<Grid> {
         };
         uniforms.ints("own_bins", [own_bins as i64]);
         uniforms.ints("row_bits", [row_bits]);
-        uniforms.floats("range", 4, &bins.uniform());
+        bins.set(uniforms);
     })?;
     counts.numbers(bins.shape(), Addresses::in_row_order(bins.shape()), digits)
 }

@@ -108,7 +108,10 @@ fn glsls_functions_may_be_overloaded_where_the_dialect_allows() {
         int min(int a, int b) { return 0; }
         float kernel(ivec2 p) { return u(0, 0) * float(2 + min(4, 5)); }";
     everywhere(|gpu| match gpu.info().profile {
-        Profile::Gles2 | Profile::Gles2Rgba8 => assert_multiplies(gpu, beside, 3.0),
+        // NVIDIA treats these as it does the desktop's.
+        Profile::Gles2 | Profile::Gles2Rgba8 if !gpu.info().vendor.starts_with("NVIDIA") => {
+            assert_multiplies(gpu, beside, 3.0);
+        }
         Profile::Gles3 | Profile::Gles31 => {}
         // Here a user's function may hide the built-in ones of its name, as it does on Mesa.
         _ => assert_multiplies(gpu, instead, 2.0),
