@@ -26,13 +26,11 @@ void main() {
     memoryBarrierShared();
     barrier();
 
-    // Invocations take the workgroup's quads by turns, four fetches at a time.
-    ivec2 first = own_place() + ivec2(int(gl_WorkGroupID.x) * threads_across * (RUN - 1), 0);
-    ivec2 stride = ivec2(threads_across, 0);
-    for (int turn = 0; turn < RUN && is_in_piece((first + turn * stride) * ivec2(4, 1)); turn += 4) {
+    // Four fetches at a time, so that they wait for memory together.
+    for (int turn = 0; turn < RUN && is_in_piece(place_in_turn(turn, RUN) * ivec2(4, 1)); turn += 4) {
         vec4 quads[4];
-        for (int i = 0; i < 4; i++) quads[i] = src_clamped(first + (turn + i) * stride);
-        for (int i = 0; i < 4; i++) count(quads[i], first + (turn + i) * stride);
+        for (int i = 0; i < 4; i++) quads[i] = src_clamped(place_in_turn(turn + i, RUN));
+        for (int i = 0; i < 4; i++) count(quads[i], place_in_turn(turn + i, RUN));
     }
 
     memoryBarrierShared();

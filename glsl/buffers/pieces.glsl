@@ -1,7 +1,7 @@
 // A workgroup that works on a rectangle of an array, and on buffers.
 //
 // Adjacent invocations go down before they go across, since a texture lies in memory
-// in small 2-D patches. An array with few rows gets workgroups of one row.
+// in small 2-D patches. An array with few rows gets workgroups of fewer.
 
 layout(local_size_x = THREADS) in;
 
@@ -17,6 +17,11 @@ uniform ivec3 addresses;
 ivec2 own_place() {
     ivec2 in_group = ivec2(thread >> row_bits, thread & ((1 << row_bits) - 1));
     return ivec2(gl_WorkGroupID.xy) * ivec2(threads_across, 1 << row_bits) + in_group;
+}
+
+// The same, where a workgroup takes several runs of a row by turns.
+ivec2 place_in_turn(int turn, int turns) {
+    return own_place() + ivec2((int(gl_WorkGroupID.x) * (turns - 1) + turn) * threads_across, 0);
 }
 
 int address_of(ivec2 p) {

@@ -17,8 +17,9 @@ uniform int count;
 
 shared uint block[BLOCK];
 // Counter `nibble * THREADS + thread` counts one invocation's keys with that nibble.
-// Nibbles 8 to 15 use the upper halves of the same words.
-shared uint counters[8 * THREADS + THREADS / 4];
+// Nibbles 8 to 15 use the upper halves of the same words. The keys are in registers
+// meanwhile, so the counters borrow the block, and more workgroups fit on the GPU.
+#define counters block
 // For each byte, how far its keys move from their places in the sorted block.
 shared int moves[BYTES];
 
@@ -29,7 +30,7 @@ int targets[RUN];
 
 // A gap after every 32 words lets invocations read eight apart without sharing a bank.
 int spaced(int counter) {
-    return counter + counter / 32;
+    return counter + (counter >> 5);
 }
 
 // Sets `targets` so that the block is in the order of the nibble at `shift`.
@@ -43,6 +44,7 @@ void order_by_nibble(int shift) {
         seen += nibble < 8 ? uvec2(1u << bit, 0u) : uvec2(0u, 1u << bit);
         targets[i] = nibble * 16 + same_before;
     }
+    meet();
     for (int nibble = 0; nibble < 8; nibble++) {
         uvec2 pair = (seen >> uint(4 * nibble)) & 15u;
         counters[spaced(nibble * THREADS + thread)] = pair.x | pair.y << 16u;
@@ -63,10 +65,11 @@ void order_by_nibble(int shift) {
     meet();
 
     for (int i = 0; i < RUN; i++) {
-        int nibble = targets[i] / 16;
+        int nibble = targets[i] >> 4;
         uint pair = counters[spaced((nibble & 7) * THREADS + thread)];
         targets[i] = int(nibble < 8 ? pair & 0xffffu : pair >> 16u) + (targets[i] & 15);
     }
+    meet();
 }
 
 // Sends the words to their targets, and takes back those from `first` on, `stride` apart.
@@ -91,7 +94,9 @@ void main() {
     for (int i = 0; i < RUN; i++) {
         targets[i] = thread + i * THREADS;
         int at = start + min(targets[i], length - 1);
-        keys[i] = targets[i] < length ? before[at] : PADDING;
+        // With no branch around them, all these reads wait for memory together.
+        uint key = before[at];
+        keys[i] = targets[i] < length ? key : PADDING;
 #if PLACES
         places[i] = before[count + at];
 #endif

@@ -13,7 +13,9 @@ void main() {
     uint run[RUN];
     uint sum = 0u;
     for (int i = 0; i < RUN; i++) {
-        run[i] = first + i < count ? words[min(first + i, count - 1)] : 0u;
+        // With no branch around them, all these reads wait for memory together.
+        uint word = words[min(first + i, count - 1)];
+        run[i] = first + i < count ? word : 0u;
         sum += run[i];
     }
     uint total;

@@ -5,6 +5,7 @@
 // Defines   RECORDS  whether src has records already. Otherwise it has plain values,
 //                    the lines are rows, and a step along one is a quad.
 //           DIGITS   1 or 2
+//           LAST     whether to write the digits alone, since no pass follows
 // Shared    8 * THREADS bytes
 // Dispatch  one workgroup for each group of eight lines; one record to a quad
 
@@ -61,5 +62,6 @@ void main() {
     }
     int number = int(best.y);
     vec2 digits = DIGITS == 1 ? vec2(number) : vec2(number / radix, number % radix);
-    store(oriented(group_along, line_in_piece), vec4(direction * float_of(best.x), digits, 0.0));
+    vec4 record = vec4(direction * float_of(best.x), digits, 0.0);
+    store(oriented(group_along, line_in_piece), LAST == 1 ? record.yzww : record);
 }

@@ -56,58 +56,79 @@ impl Best {
 
     /// The digits of the best value's place in each line of a plane.
     pub fn places(self, plane: &Grid, along: Along) -> Result<Grid> {
-        let digits = digits::count(&plane.context, along.len(plane.shape()));
-        let mut records = self.first_records(plane, along, digits)?;
-        while along.len(records.shape()) > 1 {
-            let groups = Groups::to_fold(&[&records], next_axis(&records, along));
-            records = self.of_groups(&records, groups, digits, 0)?;
+        let contest = Contest {
+            best: self,
+            along,
+            digits: digits::count(&plane.context, along.len(plane.shape())),
+        };
+        contest.run(plane)
+    }
+}
+
+struct Contest {
+    best: Best,
+    along: Along,
+    digits: usize,
+}
+
+impl Contest {
+    fn run(&self, plane: &Grid) -> Result<Grid> {
+        let mut winners = self.first_round(plane)?;
+        while self.along.len(winners.shape()) > 1 {
+            winners = self.round(&winners, next_axis(&winners, self.along))?;
         }
-        lanes::select(&records, 1..1 + digits)
+        if winners.channels() == self.digits {
+            return Ok(winners);
+        }
+        lanes::select(&winners, 1..1 + self.digits)
     }
 
-    fn first_records(self, plane: &Grid, along: Along, digits: usize) -> Result<Grid> {
+    fn first_round(&self, plane: &Grid) -> Result<Grid> {
         // Workgroups number the values as they read them, which saves writing a record for each.
-        if along != Along::Columns && groups::suit_workgroups(plane, X) {
-            let row_worth = if along == Along::All {
-                plane.shape().cols
-            } else {
-                0
-            };
-            return self.of_groups(plane, Groups::to_fold(&[plane], X), digits, row_worth);
+        if self.along != Along::Columns && groups::suit_workgroups(plane, X) {
+            return self.round(plane, X);
         }
-        match along.axis() {
+        match self.along.axis() {
             Some(axis) => records_along(plane, axis),
             None => {
                 // The padding has the worst value there is and the last numbers, so it never wins.
-                let worst = -self.direction() * f32::INFINITY;
+                let worst = -self.best.direction() * f32::INFINITY;
                 records_of(&Folded::of(plane)?, worst)?.grid.into_owned()
             }
         }
     }
 
-    /// The best record of each group. `src` has records, or else values, of which each row adds
-    /// `row_worth` to the numbers.
-    fn of_groups(
-        self,
-        src: &Grid,
-        groups: Groups,
-        digits: usize,
-        row_worth: usize,
-    ) -> Result<Grid> {
+    /// The best record of each group of `src`, which has records or plain values. If workgroups take
+    /// the last round, they give the digits alone.
+    fn round(&self, src: &Grid, axis: usize) -> Result<Grid> {
         let context = &src.context;
+        let groups = Groups::to_fold(&[src], axis);
+        let shape = groups.shape(src.shape());
         let mut pass = groups.pass(context, [&PORTABLE, &WORKGROUPS]);
-        let mut layout = Layout::packed(context.floats(), 1 + digits);
+        let mut layout = Layout::packed(context.floats(), 1 + self.digits);
         if groups.by_workgroups {
+            // A workgroup writes whole quads, which only in a single column have one element each.
+            let is_last = self.along.len(shape) == 1 && shape.cols == 1;
             pass = pass.define("RECORDS", (src.channels() > 1).into());
-            pass = pass.define("DIGITS", digits);
-            layout = Layout::wide(context.floats(), 1 + digits);
+            pass = pass.define("DIGITS", self.digits);
+            pass = pass.define("LAST", is_last.into());
+            layout = if is_last {
+                Layout::packed(context.floats(), self.digits)
+            } else {
+                Layout::wide(context.floats(), 1 + self.digits)
+            };
         }
 
-        let dst = Grid::new(context, groups.shape(src.shape()), layout)?;
+        let row_worth = if self.along == Along::All {
+            src.shape().cols
+        } else {
+            0
+        };
+        let dst = Grid::new(context, shape, layout)?;
         let pass = pass.input(src, groups.footprint());
         pass.run(&dst, |piece, uniforms| {
             groups.set(uniforms, src.shape(), piece);
-            uniforms.floats("direction", 1, &[self.direction()]);
+            uniforms.floats("direction", 1, &[self.best.direction()]);
             let first = piece[Y].start * row_worth + piece[X].start * groups.len;
             uniforms.ints("numbers", [first as i64, row_worth as i64]);
             uniforms.ints("radix", [digits::radix(context) as i64]);
@@ -117,9 +138,13 @@ impl Best {
 }
 
 fn exam(exam: &mut Exam<'_>) -> Answer {
-    let groups = ExamGroups::new(exam);
+    let mut groups = ExamGroups::new(exam);
     let axis = exam.define("AXIS");
-    let digits = exam.output().channels - 1;
+    let skipped = exam.define("LAST");
+    if skipped == 1 && axis == Y {
+        groups.size[X] = 1;
+    }
+    let digits = exam.output().channels + skipped - 1;
     // A single digit holds any number here, since no radix is applied to it.
     let digit = move |number: usize, lane| match digits {
         1 => number as f64,
@@ -137,9 +162,9 @@ fn exam(exam: &mut Exam<'_>) -> Answer {
         let members = groups.members(at);
         let least = members.min_by(|&a, &b| src.at(a, 0).total_cmp(&src.at(b, 0)));
         let least = least.expect("no group is empty");
-        match lane {
+        match skipped + lane {
             0 => src.at(least, 0),
-            _ => digit(least[axis] as usize, lane - 1),
+            channel => digit(least[axis] as usize, channel - 1),
         }
     })
 }

@@ -67,7 +67,7 @@ pub(in crate::primitives) fn histogram(plane: &Grid, bins: Bins) -> Result<Grid>
 fn count_bins(plane: &Grid, bins: Bins, digits: usize) -> Result<Grid> {
     let context = &plane.context;
     let counts = Words::zeros(context, bins.count as u64)?;
-    let (shader, row_bits) = piece_shader(&HISTOGRAM, plane.shape(), RUN);
+    let (shader, row_bits) = piece_shader(&HISTOGRAM, plane.shape().rows, RUN);
     let covers = shader.covers;
     let shader = shader.define([("RUN", RUN), ("SHARED_BINS", SHARED_BINS)]);
 
@@ -106,7 +106,7 @@ pub(in crate::primitives) fn sums(keys: &Grid, values: &Grid, shape: Shape) -> R
 fn add_up(keys: &Grid, values: &Grid, shape: Shape) -> Result<Grid> {
     let context = &keys.context;
     let sums = Words::zeros(context, shape.area())?;
-    let (shader, row_bits) = piece_shader(&SCATTER, values.shape(), 1);
+    let (shader, row_bits) = piece_shader(&SCATTER, values.shape().rows, 1);
     let shader = shader.define([("DIGITS", keys.channels()), ("FLOAT_ATOMICS", 1)]);
     let buffers = [&*sums.buffer];
     Dispatch::new(context, shader, &buffers).reading(&[values, keys], |_, uniforms| {

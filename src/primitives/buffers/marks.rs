@@ -80,7 +80,7 @@ impl Marks {
         // After the scan, the one word more has the sum of all the others.
         let starts = Words::new(context, len + 1)?;
 
-        let (shader, row_bits) = piece_shader(&MARK, mask.shape(), RUN / 4);
+        let (shader, row_bits) = piece_shader(&MARK, mask.shape().rows, RUN / 4);
         let buffers = [&*bits.buffer, &starts.buffer];
         Dispatch::new(context, shader, &buffers).reading(&[mask], |piece, uniforms| {
             uniforms.ints("row_bits", [row_bits]);
@@ -130,7 +130,7 @@ impl Marks {
         let context = &plane.context;
         let cols = plane.shape().cols;
         let kept = Words::new(context, self.count)?;
-        let (shader, row_bits) = piece_shader(&KEEP, plane.shape(), 1);
+        let (shader, row_bits) = piece_shader(&KEEP, plane.shape().rows, 1);
         let shader = shader.define([("WHOLE", wants_numbers.into())]);
         let buffers = [&*self.bits.buffer, &self.starts.buffer, &kept.buffer];
         Dispatch::new(context, shader, &buffers).reading(&[plane], |piece, uniforms| {

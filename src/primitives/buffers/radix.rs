@@ -148,7 +148,9 @@ impl<'a> Sort<'a> {
     }
 
     fn load(&self, words: &Words, with_places: bool) -> Result<()> {
-        let (shader, row_bits) = piece_shader(&LOAD, self.plane.shape(), 1);
+        // With two rows to a workgroup, each writes long runs of words.
+        let shape = self.plane.shape();
+        let (shader, row_bits) = piece_shader(&LOAD, shape.rows.min(2), 1);
         let shader = shader.define([("PLACES", with_places.into())]);
         let buffers = [&*words.buffer];
         Dispatch::new(&self.plane.context, shader, &buffers).reading(
@@ -165,8 +167,8 @@ impl<'a> Sort<'a> {
 
 /// A larger block has more keys of each byte, which are written together.
 fn threads(context: &Context) -> usize {
-    /// What 256 invocations need: their keys, their counters, and a little more.
-    const SHARED_BYTES: usize = 26 << 10;
+    /// What 256 invocations need: their keys, and a little more.
+    const SHARED_BYTES: usize = 18 << 10;
     let limits = context.caps().limits;
     if limits.invocations >= 256 && limits.shared_bytes >= SHARED_BYTES {
         256

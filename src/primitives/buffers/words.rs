@@ -134,7 +134,7 @@ impl Words {
         let context = &self.context;
         let dst = Grid::floats(context, shape, channels)?;
         let buffers = [&*self.buffer];
-        let (shader, row_bits) = piece_shader(&UNLOAD, shape, 1);
+        let (shader, row_bits) = piece_shader(&UNLOAD, shape.rows, 1);
         let dispatch = Dispatch::new(context, shader.define([("WHOLE", whole.into())]), &buffers);
         dispatch.writing(&dst, |piece, uniforms| {
             uniforms.ints("row_bits", [row_bits]);
@@ -145,12 +145,12 @@ impl Words {
     }
 }
 
-/// The shader of a body built on `glsl/buffers/pieces.glsl` whose invocations each take `quads`, and
-/// the value of its uniform `row_bits`.
-pub(super) fn piece_shader(body: &'static BuiltIn, shape: Shape, quads: usize) -> (Shader, i64) {
+/// The shader of a body built on `glsl/buffers/pieces.glsl` whose invocations each take `quads`, for
+/// an array of so many `rows`; and the value of its uniform `row_bits`.
+pub(super) fn piece_shader(body: &'static BuiltIn, rows: usize, quads: usize) -> (Shader, i64) {
     /// A patch of a texture's memory is commonly eight rows high.
     const ROWS: usize = 8;
-    let rows = if shape.rows < ROWS { 1 } else { ROWS };
+    let rows: usize = 1 << rows.min(ROWS).ilog2();
     let shader = Shader::workgroups(body, THREADS, [THREADS / rows * quads, rows]);
     (shader, rows.ilog2().into())
 }
