@@ -13,7 +13,7 @@ use std::rc::Rc;
 use crate::error::{ErrorKind, Result, ensure};
 use crate::gl::{Buffer, Direction, Gl, Texture, TextureKey};
 
-/// The most idle objects of each kind, and the most bytes in all of them.
+/// The most idle objects of each kind, with a label and again without, and the most bytes in all.
 const MAX_IDLE: usize = 64;
 const MAX_IDLE_BYTES: u64 = 4 << 30;
 
@@ -97,10 +97,9 @@ impl<T: Resource> Drop for Pooled<T> {
         };
         let pool = &self.pool;
         pool.idle.set(pool.idle.get() + item.resource.bytes());
+        let has_label = item.contents.is_some();
         T::shelf(pool).borrow_mut().push_back(item);
-        if T::shelf(pool).borrow().len() > MAX_IDLE {
-            pool.evict::<T>();
-        }
+        pool.limit_count::<T>(has_label);
         pool.shrink_to(MAX_IDLE_BYTES);
     }
 }
@@ -208,11 +207,28 @@ impl Pool {
 
     /// Frees the oldest idle objects until at most `bytes` are idle.
     pub fn shrink_to(&self, bytes: u64) {
-        while self.idle.get() > bytes && (self.evict::<Texture>() || self.evict::<Buffer>()) {}
+        while self.idle.get() > bytes && (self.evict::<Texture>(0) || self.evict::<Buffer>(0)) {}
     }
 
-    fn evict<T: Resource>(&self) -> bool {
-        let Some(Item { resource, .. }) = T::shelf(self).borrow_mut().pop_front() else {
+    /// Frees the oldest idle object with a label, or the oldest without, if there are too many such.
+    /// The two are counted apart, or dropping one array of many tiles would free every table.
+    fn limit_count<T: Resource>(&self, has_label: bool) {
+        let shelf = T::shelf(self).borrow();
+        if shelf.len() <= MAX_IDLE {
+            return;
+        }
+        let is_alike = |item: &Item<T>| item.contents.is_some() == has_label;
+        let count = shelf.iter().filter(|item| is_alike(item)).count();
+        let oldest = shelf.iter().position(is_alike);
+        drop(shelf);
+        if let Some(index) = oldest.filter(|_| count > MAX_IDLE) {
+            self.evict::<T>(index);
+        }
+    }
+
+    /// Frees the idle object at `index`, if there is one.
+    fn evict<T: Resource>(&self, index: usize) -> bool {
+        let Some(Item { resource, .. }) = T::shelf(self).borrow_mut().remove(index) else {
             return false;
         };
         self.idle.set(self.idle.get() - resource.bytes());

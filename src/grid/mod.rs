@@ -166,6 +166,9 @@ mod tests {
             made.get()
         };
         assert_eq!([get(1), get(1), get(2), get(1)], [1, 1, 2, 2]);
+        // An array of 100 tiles is more than the pool keeps.
+        drop(Outline::floats(&gpu, [6400, 1], 4).allocate().unwrap());
+        assert_eq!(get(1), 2);
         gpu.trim().unwrap();
         assert_eq!(get(1), 3);
     }
