@@ -12,6 +12,7 @@
 //!
 //! So an op that has a row cannot escape any of them.
 
+mod fft;
 mod kernels;
 mod ops;
 mod outcome;
@@ -68,6 +69,7 @@ pub const TABLE: &[Row] = &[
     Row::new("eval", CLOSE, kernels::expression).by_kernel(),
     Row::new("gather", EXACT, kernels::gather).by_kernel(),
     Row::new("advect", CLOSE, kernels::advect).by_kernel(),
+    Row::new("fft", 2e-6, fft::fft),
 ];
 
 impl Row {

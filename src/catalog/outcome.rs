@@ -14,6 +14,8 @@ pub struct Outcome {
     pub(super) slack: f64,
     /// Whether the result went through such samples, which hold only 0 to 1.
     pub(super) clamped: bool,
+    /// Whether the errors are taken together, as the root of the sum of their squares.
+    in_norm: bool,
 }
 
 impl Outcome {
@@ -35,6 +37,21 @@ impl Outcome {
             reference: Box::new(reference),
             slack: 0.0,
             clamped: false,
+            in_norm: false,
+        }
+    }
+
+    /// For an error that is the L2 norm of the difference, relative to that of the right result.
+    pub(super) fn in_norm(got: Image, wanted: impl Fn() -> Image + 'static) -> Self {
+        let reference = move || {
+            let wanted = wanted();
+            let squares: f64 = wanted.values.iter().map(|value| value * value).sum();
+            let norms = wanted.map(|_| squares.sqrt());
+            Ok([wanted, norms])
+        };
+        Self {
+            in_norm: true,
+            ..Self::relative(got, reference)
         }
     }
 
@@ -55,7 +72,8 @@ impl Outcome {
             ..=0.0 => 0.0,
             _ => excess / scale,
         });
-        Ok(errors.values.into_iter().fold(0.0, f64::max))
+        let combine = if self.in_norm { f64::hypot } else { f64::max };
+        Ok(errors.values.into_iter().fold(0.0, combine))
     }
 }
 

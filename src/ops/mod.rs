@@ -19,6 +19,7 @@ mod arrange;
 pub(crate) mod blur;
 mod common;
 mod correlate;
+mod fft;
 pub(crate) mod matmul;
 mod reduce;
 mod resize;
@@ -31,6 +32,7 @@ pub use along::{argmax, argmin, dot, max_along, mean_along, min_along, scan, sum
 pub use arrange::{fill, paste, reshape};
 pub use blur::{blur, blur_into};
 pub use correlate::{correlate, correlate_into, correlate_separable, correlate_separable_into};
+pub use fft::{fft, fft2, ifft, ifft2};
 pub use matmul::{matmul, matmul_into, matmul_with};
 pub use reduce::{max, mean, min, sum};
 pub use resize::{resize, resize_into};

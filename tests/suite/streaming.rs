@@ -179,10 +179,10 @@ fn no_op_holds_more_than_it_declares() {
             .memory_budget(budget << 10)
             .build()
             .unwrap();
-        // A transfer has no streamed form.
+        // These have no streamed form.
         for row in quadpass::catalog::TABLE
             .iter()
-            .filter(|row| row.name != "transfer")
+            .filter(|row| !["transfer", "fft"].contains(&row.name))
         {
             let (outcome, settings) = row.run(&gpu, &mut answers);
             assert!(

@@ -5,6 +5,7 @@ mod blur;
 mod broadcast;
 mod expressions;
 mod extremes;
+mod fft;
 mod kernel_features;
 mod kernels;
 mod large_inputs;
