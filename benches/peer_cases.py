@@ -155,6 +155,11 @@ def ways(name: str) -> Iterator[Way]:
             yield from total(noise(*sizes(shape)))
         case ["stencil", "8192x8192x1" as shape]:
             yield from stencil(noise(*sizes(shape)))
+        case ["fft" | "fft2" as op, shape]:
+            # Imported late, since it imports this module.
+            import peer_fft
+
+            yield from peer_fft.ways(noise(*sizes(shape)), both_axes=op == "fft2")
         case ["upload" | "readback" as direction, "8192x8192x1" as shape]:
             yield from transfer(noise(*sizes(shape)), direction)
         case [op, shape]:

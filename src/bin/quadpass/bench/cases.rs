@@ -111,6 +111,7 @@ pub fn full() -> Vec<Case> {
         Work::Readback,
     ];
     list.extend(gray.map(|work| (work, GRAY)));
+    list.extend(super::fft::CASES);
 
     let tiled = [
         (Work::Blur(2), [8192, 8192, 4]),

@@ -2,6 +2,7 @@
 
 mod cases;
 mod data;
+mod fft;
 mod primitives;
 pub mod timing;
 mod tune;

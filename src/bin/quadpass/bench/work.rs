@@ -29,6 +29,9 @@ pub enum Work {
     Sobel,
     Sum,
     Stencil,
+    /// Of each row.
+    Fft,
+    Fft2,
     Copy,
     Upload,
     Readback,
@@ -70,6 +73,8 @@ impl Work {
             Self::Sum => sum(gpu, Noise::new(size, 1)),
             Self::Primitive(primitive) => primitive.time(gpu, Noise::new(size, 1)),
             Self::Stencil => stencil(gpu, Noise::new(size, 1)),
+            Self::Fft => super::fft::rows(gpu, Noise::new(size, 1)),
+            Self::Fft2 => super::fft::both_axes(gpu, Noise::new(size, 1)),
             Self::Upload | Self::Readback | Self::Transfers | Self::StreamedBlur(_) => {
                 self.host_to_host(gpu, Noise::new(size, 1))
             }
