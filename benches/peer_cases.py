@@ -9,6 +9,7 @@ from typing import Any
 import cupy  # type: ignore[import-not-found, unused-ignore]
 import cv2  # type: ignore[import-not-found, unused-ignore]
 import numpy as np
+import peer_fft
 import peer_primitives
 import torch  # type: ignore[import-not-found, unused-ignore]
 from cupyx.scipy import ndimage  # type: ignore[import-not-found, unused-ignore]
@@ -156,9 +157,6 @@ def ways(name: str) -> Iterator[Way]:
         case ["stencil", "8192x8192x1" as shape]:
             yield from stencil(noise(*sizes(shape)))
         case ["fft" | "fft2" as op, shape]:
-            # Imported late, since it imports this module.
-            import peer_fft
-
             yield from peer_fft.ways(noise(*sizes(shape)), both_axes=op == "fft2")
         case ["upload" | "readback" as direction, "8192x8192x1" as shape]:
             yield from transfer(noise(*sizes(shape)), direction)

@@ -5,7 +5,7 @@ from typing import Any
 
 import cupy  # type: ignore[import-not-found, unused-ignore]
 import torch  # type: ignore[import-not-found, unused-ignore]
-from peer_cases import TOLERANCE, Way
+from peer_way import TOLERANCE, Way
 
 
 def ways(pairs: Any, *, both_axes: bool) -> Iterator[Way]:

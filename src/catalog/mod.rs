@@ -39,6 +39,8 @@ pub struct Row {
     pub tolerance: f64,
     /// Whether its work is done by a user's kernel. That shows only that it runs, and sits no exam.
     pub is_kernel: bool,
+    /// Whether its arrays can stay in host memory, and so be larger than the budget.
+    pub streams: bool,
     trial: fn(&mut Trial<'_>) -> Result<Outcome>,
 }
 
@@ -47,7 +49,7 @@ const EXACT: f64 = 0.0;
 const CLOSE: f64 = 1e-5;
 
 pub const TABLE: &[Row] = &[
-    Row::new("transfer", EXACT, ops::transfer),
+    Row::new("transfer", EXACT, ops::transfer).resident(),
     Row::new("kernel", CLOSE, ops::kernel).by_kernel(),
     Row::new("blur", CLOSE, ops::blur),
     Row::new("sobel", CLOSE, ops::sobel),
@@ -57,19 +59,23 @@ pub const TABLE: &[Row] = &[
     Row::new("resize", CLOSE, ops::resize),
     Row::new("sum", CLOSE, ops::sum),
     Row::new("min-max", EXACT, ops::extremes),
-    Row::new("arrange", EXACT, primitives::arrange),
-    Row::new("sum-along", CLOSE, primitives::sum_along),
-    Row::new("best-along", EXACT, primitives::best_along),
-    Row::new("scan", CLOSE, primitives::scan),
-    Row::new("sort", EXACT, primitives::sort),
-    Row::new("take", EXACT, primitives::take),
-    Row::new("compact", EXACT, primitives::compact),
-    Row::new("histogram", EXACT, primitives::histogram),
-    Row::new("scatter-add", EXACT, primitives::scatter_add),
-    Row::new("eval", CLOSE, kernels::expression).by_kernel(),
-    Row::new("gather", EXACT, kernels::gather).by_kernel(),
+    Row::new("arrange", EXACT, primitives::arrange).resident(),
+    Row::new("sum-along", CLOSE, primitives::sum_along).resident(),
+    Row::new("best-along", EXACT, primitives::best_along).resident(),
+    Row::new("scan", CLOSE, primitives::scan).resident(),
+    Row::new("sort", EXACT, primitives::sort).resident(),
+    Row::new("take", EXACT, primitives::take).resident(),
+    Row::new("compact", EXACT, primitives::compact).resident(),
+    Row::new("histogram", EXACT, primitives::histogram).resident(),
+    Row::new("scatter-add", EXACT, primitives::scatter_add).resident(),
+    Row::new("eval", CLOSE, kernels::expression)
+        .by_kernel()
+        .resident(),
+    Row::new("gather", EXACT, kernels::gather)
+        .by_kernel()
+        .resident(),
     Row::new("advect", CLOSE, kernels::advect).by_kernel(),
-    Row::new("fft", 2e-6, fft::fft),
+    Row::new("fft", 2e-6, fft::fft).resident(),
 ];
 
 impl Row {
@@ -82,7 +88,15 @@ impl Row {
             name,
             tolerance,
             is_kernel: false,
+            streams: true,
             trial,
+        }
+    }
+
+    const fn resident(self) -> Self {
+        Self {
+            streams: false,
+            ..self
         }
     }
 

@@ -179,11 +179,7 @@ fn no_op_holds_more_than_it_declares() {
             .memory_budget(budget << 10)
             .build()
             .unwrap();
-        // These have no streamed form.
-        for row in quadpass::catalog::TABLE
-            .iter()
-            .filter(|row| !["transfer", "fft"].contains(&row.name))
-        {
+        for row in quadpass::catalog::TABLE.iter().filter(|row| row.streams) {
             let (outcome, settings) = row.run(&gpu, &mut answers);
             assert!(
                 outcome.is_ok(),

@@ -21,6 +21,9 @@ pub fn tour() -> Vec<(String, Step)> {
     ];
     for row in TABLE {
         for (form, streamed) in [("resident", false), ("streamed", true)] {
+            if streamed && !row.streams {
+                continue;
+            }
             let step = move |gpu: &Context| op(gpu, row, Plain { streamed });
             steps.push((format!("{} {form}", row.name), Box::new(step)));
         }
