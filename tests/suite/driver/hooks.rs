@@ -145,8 +145,8 @@ macro_rules! hooks {
     };
 }
 
-/// Has a readback that did not happen give floats of 1. That is a count, an index and a position, so an
-/// op that looks at its results goes on to its later shaders.
+/// Has a readback that did not happen give floats of 1. A compaction that asks how many
+/// elements it keeps then goes on to its later shaders.
 ///
 /// # Safety
 /// `data` must be null, for the start of a pixel buffer, or have room for so many texels.
@@ -276,8 +276,9 @@ hooks! { real:
         allocating!("TexSubImage2D", real(a, b, x, y, w, h, c, d, data))
     }
     ReadPixels(x: i32, y: i32, w: i32, h: i32, format: u32, kind: u32, data: Address) {
-        if state(|state| state.dry) {
-            read_ones(w as usize * h as usize, kind, data);
+        let is_one_quad = h == 1 && w <= 4;
+        if is_one_quad && state(|state| state.dry) {
+            read_ones(w as usize, kind, data);
         }
         allocating!("ReadPixels", real(x, y, w, h, format, kind, data))
     }
