@@ -6,12 +6,15 @@
 use super::{Answers, Outcome, Row};
 use crate::context::Context;
 use crate::error::Result;
+use crate::limits::MIN_TEXTURE_SIZE;
 
 /// Gives the answers that it has been handed, and the usual ones after those.
 struct Script<'a> {
     answers: &'a [usize],
     /// How many choices each question so far has had.
     counts: Vec<usize>,
+    /// No side of an array is shorter than this.
+    shortest_side: usize,
 }
 
 impl Answers for Script<'_> {
@@ -19,6 +22,10 @@ impl Answers for Script<'_> {
         let asked = self.counts.len();
         self.counts.push(count);
         self.answers.get(asked).copied().unwrap_or(0)
+    }
+
+    fn side(&mut self, usual: usize) -> usize {
+        usual.max(self.shortest_side)
     }
 }
 
@@ -29,6 +36,27 @@ impl Row {
         &self,
         gpu: &Context,
         unusual: usize,
+        visit: impl FnMut(Result<Outcome>, &str),
+    ) {
+        self.variants_from(1, gpu, unusual, visit);
+    }
+
+    /// As [`each_variant`](Self::each_variant), on arrays that are larger than the smallest textures.
+    /// With those they have seams both ways, and their indices have two digits.
+    pub fn each_large_variant(
+        &self,
+        gpu: &Context,
+        unusual: usize,
+        visit: impl FnMut(Result<Outcome>, &str),
+    ) {
+        self.variants_from(MIN_TEXTURE_SIZE + 3, gpu, unusual, visit);
+    }
+
+    fn variants_from(
+        &self,
+        shortest_side: usize,
+        gpu: &Context,
+        unusual: usize,
         mut visit: impl FnMut(Result<Outcome>, &str),
     ) {
         let mut pending = vec![Vec::new()];
@@ -36,6 +64,7 @@ impl Row {
             let mut script = Script {
                 answers: &answers,
                 counts: Vec::new(),
+                shortest_side,
             };
             let (outcome, description) = self.run(gpu, &mut script);
             visit(outcome, &description);

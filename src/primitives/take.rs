@@ -124,7 +124,17 @@ impl<'a> Lookup<'a> {
 
     /// Keeps the element of `earlier` for a request that is outside the window.
     fn over(&self, earlier: &Grid) -> Result<Grid> {
-        self.finish(self.pass().define("KEEPS", 1).point(earlier))
+        let run =
+            |lookup: &Lookup<'_>| lookup.finish(lookup.pass().define("KEEPS", 1).point(earlier));
+        // The smallest GPUs have no room to read two digits as well, so there a pass joins them first.
+        let context = &self.src.context;
+        context.first_that_runs([false, true], |joins_digits| {
+            if !joins_digits {
+                return run(self);
+            }
+            let offsets = digits::offsets(self.requests, self.origin)?;
+            run(&Lookup::new(&offsets, self.src, self.window).local())
+        })
     }
 
     /// Adds what is found to `base`.

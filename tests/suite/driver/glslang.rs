@@ -197,7 +197,14 @@ fn every_shader_is_valid(profile: Profile, version: &str) {
         products(gpu).unwrap();
         (1..=4).for_each(|n| crate::with_channels!(n, with_elements(gpu, 30)).unwrap());
     });
-    on_both_paths(&tiled, |gpu| with_elements::<f32>(gpu, 70).unwrap());
+    on_both_paths(&tiled, |gpu| {
+        with_elements::<f32>(gpu, 70).unwrap();
+        for row in TABLE.iter().filter(|row| !row.streams && !row.is_kernel) {
+            row.each_large_variant(gpu, 1, |outcome, settings| {
+                assert!(outcome.is_ok(), "{settings}: {:?}", outcome.err());
+            });
+        }
+    });
 
     let sources = state(|state| std::mem::take(&mut state.sources));
     assert!(sources.len() > 100, "{}", sources.len());

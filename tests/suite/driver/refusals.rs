@@ -319,3 +319,19 @@ fn a_disturbed_clock_is_not_believed() {
         assert_eq!(timer.stop().unwrap().clock, clock);
     }
 }
+
+#[test]
+fn take_goes_on_with_one_digit_to_a_pass() {
+    needs!(Gles2Rgba8);
+    let shim = Shim::new(Profile::Gles2Rgba8);
+    let builder = Context::builder().profile(Profile::Gles2Rgba8);
+    let gpu = shim.adopt(builder.max_texture_size(64)).unwrap();
+    state(|state| {
+        state.skips =
+            Some(|text| text.contains("#define DIGITS 2") && text.contains("#define KEEPS 1"));
+    });
+    let values: Vec<_> = (0..5000_u16).map(f32::from).collect();
+    let indices = quadpass::IntArray::upload(&gpu, (1, 3), &[4999, 7, 2000]).unwrap();
+    let taken = ops::take(&gpu.upload((50, 100), &values).unwrap(), &indices).unwrap();
+    assert_eq!(taken.to_vec().unwrap(), [4999.0, 7.0, 2000.0]);
+}

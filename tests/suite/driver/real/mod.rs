@@ -172,14 +172,17 @@ fn every_op_and_lesson_compiles() {
     let tiled = shim.adopt(Context::builder().max_texture_size(64)).unwrap();
     let (info, path) = (gpu.info(), gpu.path());
     state(|state| state.dry = true);
-    let mut ops = |gpu: &Context, unusual| {
-        catalog::skip_exams(gpu);
-        for row in TABLE {
-            row.each_variant(gpu, unusual, |outcome, work| note(outcome.map(drop), work));
+    catalog::skip_exams(&gpu);
+    catalog::skip_exams(&tiled);
+    for row in TABLE {
+        let mut visit = |outcome: Result<_>, work: &str| note(outcome.map(drop), work);
+        row.each_variant(&gpu, unusual, &mut visit);
+        row.each_variant(&tiled, 0, &mut visit);
+        // An op that streams has the same shaders at any size.
+        if !row.streams && !row.is_kernel {
+            row.each_large_variant(&tiled, 1, &mut visit);
         }
-    };
-    ops(&gpu, unusual);
-    ops(&tiled, 0);
+    }
     let on_its_path = std::mem::take(&mut *tally.borrow_mut());
     // The other path is taken only when asked for, and compiles slowly just where it is not chosen.
     let other = match path {
@@ -187,7 +190,9 @@ fn every_op_and_lesson_compiles() {
         _ => ExecutionPath::Compute,
     };
     if gpu.set_path(other).is_ok() {
-        ops(&gpu, 0);
+        for row in TABLE {
+            row.each_variant(&gpu, 0, |outcome, work| note(outcome.map(drop), work));
+        }
         gpu.set_path(path).unwrap();
     }
     lessons::each(&gpu, &mut note);
