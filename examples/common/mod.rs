@@ -1,7 +1,8 @@
-//! What the lessons share: a context, test data, a check and a stopwatch.
+//! What the lessons and examples share: a context, test data, a check and a stopwatch.
 
 #![allow(dead_code, reason = "no lesson uses all of it")]
 
+pub mod plane;
 pub mod raw;
 
 use std::time::{Duration, Instant};
@@ -32,6 +33,21 @@ pub fn open() -> Result<Context> {
 pub fn lacks(what: &str) -> Result {
     println!("not run: this lesson needs {what}");
     Ok(())
+}
+
+/// The rows and columns that the first argument asks for. It is a width and a height, as in `1280x720`.
+pub fn shape_argument() -> Result<(usize, usize)> {
+    // The examples' inputs have features of a fixed size, which need this much room.
+    const LEAST_SIDE: usize = 40;
+
+    let size = std::env::args().nth(1).unwrap_or("320x200".into());
+    let (width, height) = size.split_once('x').unwrap_or_default();
+    match (height.parse(), width.parse()) {
+        (Ok(rows), Ok(cols)) if rows >= LEAST_SIDE && cols >= LEAST_SIDE => Ok((rows, cols)),
+        _ => Err(
+            format!("{size} is not a size like 1280x720, with sides from {LEAST_SIDE} up").into(),
+        ),
+    }
 }
 
 /// Numbers in 0..1 that are the same on every run.

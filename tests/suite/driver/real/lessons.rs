@@ -25,6 +25,7 @@ fn kernels() -> Vec<Declared> {
     let window = Input::new(Access::Window { radius: 1 });
     let wrapped = window.border(Border::Wrap);
     let sampled = Input::sampled(Sampler::new(Filter::Linear).normalized(true));
+    let nearby = Input::sampled(Sampler::new(Filter::Linear).address(Border::Wrap).radius(2));
     vec![
         (
             "lesson saxpy",
@@ -80,6 +81,51 @@ fn kernels() -> Vec<Declared> {
             vec![("src", anywhere.channels(3))],
             &["turn"],
         ),
+        (
+            "example fluid advect",
+            text!("glsl/examples/advect.glsl"),
+            vec![
+                ("field", nearby.channels(2)),
+                ("velocity", point.channels(2)),
+            ],
+            &["reach"],
+        ),
+        (
+            "example fluid divergence",
+            text!("glsl/examples/divergence.glsl"),
+            vec![("velocity", wrapped.channels(2))],
+            &[],
+        ),
+        (
+            "example fluid relax",
+            text!("glsl/examples/relax.glsl"),
+            vec![("pressure", wrapped), ("divergence", point)],
+            &[],
+        ),
+        (
+            "example fluid project",
+            text!("glsl/examples/project.glsl"),
+            vec![("velocity", point.channels(2)), ("pressure", wrapped)],
+            &[],
+        ),
+        (
+            "example poisson",
+            text!("glsl/examples/poisson.glsl"),
+            vec![("u", window.border(Border::Constant(0.0)))],
+            &["leak"],
+        ),
+        (
+            "example canny thin",
+            text!("glsl/examples/thin.glsl"),
+            vec![("slope", window), ("dx", point), ("dy", point)],
+            &[],
+        ),
+        (
+            "example canny grow",
+            text!("glsl/examples/grow.glsl"),
+            vec![("edges", window), ("candidates", point)],
+            &[],
+        ),
     ]
 }
 
@@ -92,10 +138,13 @@ fn run(gpu: &Context, (name, source, inputs, uniforms): &Declared) -> Result<()>
         builder = builder.uniform::<f32>(name);
     }
     let kernel = builder.build(gpu)?;
-    let src = DynArray::zeros(gpu, (9, 9), inputs[0].1.channel_count())?;
+    let mut arrays = Vec::new();
+    for (name, input) in inputs {
+        arrays.push((name, DynArray::zeros(gpu, (9, 9), input.channel_count())?));
+    }
     let mut call = kernel.call();
-    for (name, _) in inputs {
-        call = call.bind(name, &src);
+    for (name, array) in &arrays {
+        call = call.bind(name, array);
     }
     for name in *uniforms {
         call = call.set(name, 0.5);
