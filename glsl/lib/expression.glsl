@@ -2,12 +2,30 @@
 // disagree. They go before the expression's `kernel`, as a user's helpers would.
 // The uniform `special` holds infinity and NaN.
 
+// Only NaN fails this comparison. A compiler may take `x != x` to be always false.
+float is_nan(float x) {
+    return abs(x) <= special.x ? 0.0 : 1.0;
+}
+
+float is_infinite(float x) {
+    return abs(x) == special.x ? 1.0 : 0.0;
+}
+
+// NaN if either is, and otherwise 0. A driver's function may drop a NaN, and its compiler
+// may turn a comparison round, but arithmetic keeps it.
+float nan_or_zero(float x, float y) {
+    float zero = 1.0 / special.x;
+    return zero / (1.0 + abs(x) + abs(y));
+}
+
 // GLSL's pow is undefined for a negative x, and for 0 to the power of 0. This
 // one gives what C's does.
 float power(float x, float y) {
     float size = pow(abs(x), y);
     if (x == 0.0 && y > 0.0) size = 0.0;
     if (x == 0.0 && y < 0.0) size = special.x;
+    if (is_infinite(x) == 1.0) size = y > 0.0 ? special.x : 0.0;
+    size += nan_or_zero(x, y);
 
     float result = size;
     if (x < 0.0 && fract(0.5 * y) == 0.5) result = -size;
@@ -37,11 +55,7 @@ float nearest(float x) {
     return rest > 0.5 || (rest == 0.5 && is_odd) ? below + 1.0 : below;
 }
 
-// Only NaN fails this comparison. A compiler may take `x != x` to be always false.
-float is_nan(float x) {
-    return abs(x) <= special.x ? 0.0 : 1.0;
-}
-
-float is_infinite(float x) {
-    return abs(x) == special.x ? 1.0 : 0.0;
+// GLSL's atan is undefined at the origin.
+float angle(float y, float x) {
+    return (x == 0.0 && y == 0.0 ? 0.0 : atan(y, x)) + nan_or_zero(x, y);
 }

@@ -177,6 +177,20 @@ fn special_values_and_the_corners_of_functions() {
 }
 
 #[test]
+fn a_power_and_an_angle_keep_nan_and_infinity() {
+    everywhere(|gpu| {
+        let x = [f32::NAN, f32::NEG_INFINITY, 0.0];
+        let x = gpu.upload((1, 3), &x).unwrap();
+        let formula = "vec3(pow(x, 3), pow(x, -2), atan(0, x))";
+        let got: Array2<[f32; 3]> = ops::eval(formula, &[("x", &x)]).unwrap();
+        let got = got.to_vec().unwrap();
+        assert!(got[0].iter().all(|value| value.is_nan()), "{got:?}");
+        assert_eq!(got[1][..2], [f32::NEG_INFINITY, 0.0]);
+        assert_eq!(got[2], [0.0, f32::INFINITY, 0.0]);
+    });
+}
+
+#[test]
 fn any_operand_under_any_name() {
     let gpu = Context::new().unwrap();
     let bytes = gpu.upload((1, 2), &[[0_u8, 255], [255, 0]]).unwrap();
