@@ -100,7 +100,7 @@ fn otsu(values: &Image) -> quadpass::Result<Image> {
         "n > 0 && n < N ? n * (N - n) * pow(s / n - (S - s) / (N - n), 2) : 0",
         &[("n", &n), ("s", &s), ("N", &all_n), ("S", &all_s)],
     )?;
-    ops::take(&tops, &ops::argmax(&scores, Along::Rows)?)
+    ops::take(&tops, &ops::argmax(&scores, Along::Rows)?, Along::Rows)
 }
 
 fn top_of_bin(bin: usize) -> f32 {

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::array::{self, AnyArray, DynArray};
 use crate::context::Context;
 use crate::error::{Result, ensure, error};
-use crate::geom::Shape;
+use crate::geom::{Along, Shape};
 use crate::grid::Grid;
 use crate::host;
 use crate::limits::MAX_INDEXED;
@@ -27,7 +27,7 @@ use crate::primitives::lanes;
 /// let ages = gpu.upload((1, 3), &[40.0_f32, 9.0, 31.0])?;
 /// let order = ops::argsort(&ages, Along::Rows)?;
 /// assert_eq!(order.to_vec()?, [1, 2, 0]);
-/// assert_eq!(ops::take(&ages, &order)?.to_vec()?, [9.0, 31.0, 40.0]);
+/// assert_eq!(ops::take(&ages, &order, Along::Rows)?.to_vec()?, [9.0, 31.0, 40.0]);
 /// # Ok::<(), quadpass::Error>(())
 /// ```
 pub struct IntArray {
@@ -142,15 +142,21 @@ impl IntArray {
         &self.channels[channel]
     }
 
-    /// Refuses numbers that are not all indices of an array of `shape`.
-    pub(crate) fn ensure_inside(&self, shape: Shape) -> Result<()> {
-        let Some(largest) = self.largest_from(shape.area())? else {
+    /// Refuses numbers that are not all places in a line of an array of `shape`.
+    pub(crate) fn ensure_inside(&self, shape: Shape, along: Along) -> Result<()> {
+        let len = along.len(shape);
+        let Some(largest) = self.largest_from(len)? else {
             return Ok(());
+        };
+        let line = match along {
+            Along::Rows => "a row of ",
+            Along::Columns => "a column of ",
+            Along::All => "",
         };
         Err(error!(
             InvalidArgument,
-            "the index {largest} is outside an array of {shape}, whose last is {}",
-            shape.area() - 1
+            "the index {largest} is outside {line}an array of {shape}, whose last is {}",
+            len - 1
         ))
     }
 

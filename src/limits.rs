@@ -24,7 +24,7 @@ pub const MAX_INDEXED: u64 = (1 << 31) - 1;
 // A bin's number is worked out in floats, which still tell quarters apart here.
 pub const MAX_BINS: usize = 1 << 22;
 
-/// The furthest from 0 that a position of [`scatter_add_at`](crate::ops::scatter_add_at) may lie.
+/// The furthest from 0 that a position of [`deposit`](crate::ops::deposit) may lie.
 // Past this, a float could not tell an element's centre from its edge.
 pub const MAX_POSITION: usize = 1 << 22;
 

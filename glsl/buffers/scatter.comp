@@ -1,10 +1,15 @@
 // Adds each value to the cell that its key names, a quad of values to an invocation.
 //
+// Few cells come in several copies, among which the invocations are dealt out. Fewer
+// then wait for the same word, and no sum is as long a chain of roundings.
+//
 // Defines   DIGITS  1 or 2
 
 layout(std430, binding = 0) buffer Sums { float sums[]; };
 
 uniform int radix;
+// How many copies there are, and the cells in each.
+uniform ivec2 copies;
 
 void main() {
     ivec2 q = own_place();
@@ -16,6 +21,7 @@ void main() {
     ivec4 right = ivec4(keys_clamped(ivec2(2 * q.x + 1, q.y)));
     ivec4 cells = ivec4(left.xz, right.xz) * radix + ivec4(left.yw, right.yw);
 #endif
+    cells += (q.x + q.y * piece_quads.x) % copies.x * copies.y;
     for (int lane = 0; lane < 4; lane++)
         if (is_in_piece(ivec2(4 * q.x + lane, q.y))) atomicAdd(sums[cells[lane]], values[lane]);
 }

@@ -5,6 +5,8 @@ uniform float shift;
 uniform float first_stride;
 // If this is 1, it gives the index of the last key that is equal instead, or -1.
 uniform int wants_equal;
+// If this is 1, each row of the output has its own row of keys for a window.
+uniform int by_rows;
 
 vec4 kernel(ivec2 p) {
     vec2 wanted = number_at(p) + vec2(0.0, shift);
@@ -13,7 +15,8 @@ vec4 kernel(ivec2 p) {
         if (stride < 1.0) break;
         // Would this key, and so all those before it, count too?
         float probe = count + (stride - 1.0);
-        float excess = difference(key_at(place_in_window(probe)), wanted);
+        ivec2 at = place_in_window(probe) + ivec2(0, by_rows * p.y);
+        float excess = difference(key_at(at), wanted);
         if (probe < window.x && excess <= 0.0) {
             count += stride;
             if (excess == 0.0) equal_at = probe;

@@ -178,11 +178,22 @@ pub(super) fn take(trial: &mut Trial<'_>) -> Result<Outcome> {
     // Within one window, and past it and the radix if textures are small.
     let size = trial.pick("from", &[LINES_SHAPE, [67, 71]]);
     let (src, image) = trial.resident(size)?;
-    let shape = trial.shape(SMALL_SHAPE);
-    let (indices, numbers) = trial.indices(shape, image.shape.rows * image.shape.cols)?;
-    exactly(download(&ops::take(&src, &indices)?)?, move || {
+    let along = trial.along();
+    let mut shape = trial.shape(SMALL_SHAPE);
+    match along {
+        Along::Rows => shape.rows = image.shape.rows,
+        Along::Columns => shape.cols = image.shape.cols,
+        Along::All => {}
+    }
+    let (indices, numbers) = trial.indices(shape, along.len(image.shape) as usize)?;
+    exactly(download(&ops::take(&src, &indices, along)?)?, move || {
         Image::from_fn(shape, image.channels, |row, col, channel| {
-            image.nth(numbers[row * shape.cols + col], channel)
+            let place = numbers[row * shape.cols + col];
+            match along {
+                Along::Rows => image.at(row, place, channel),
+                Along::Columns => image.at(place, col, channel),
+                Along::All => image.nth(place, channel),
+            }
         })
     })
 }
@@ -253,7 +264,7 @@ pub(super) fn scatter_add(trial: &mut Trial<'_>) -> Result<Outcome> {
                 .map(|value| (4.0 * reach * value).round() / 4.0);
             let border: Border = trial.border();
             wanted.deposit(&positions, &values, filter, border);
-            ops::scatter_add_at(&target, &trial.upload(&positions)?, &terms, filter, border)?
+            ops::deposit(&target, &trial.upload(&positions)?, &terms, filter, border)?
         }
     };
     exactly(download(&got)?, move || wanted.clone())

@@ -29,7 +29,8 @@ pub fn sum_along<A: AnyArray>(src: &A, along: Along) -> Result<A> {
     fold_along(Fold::Sum, Terms::of(array::grid_of(src)?), along)
 }
 
-/// Returns the mean of each line, as [`sum_along`] does the sum. It does not overflow where that would.
+/// Returns the mean of each line, as [`sum_along`] does the sum. The terms are scaled down before
+/// they are added, so it holds where that sum would overflow.
 ///
 /// # Errors
 /// Only those of every op.
@@ -57,7 +58,8 @@ pub fn max_along<A: AnyArray>(src: &A, along: Along) -> Result<A> {
 /// Returns the sum of the products of `a` and `b` along each line, channel by channel.
 ///
 /// # Errors
-/// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) if they differ in shape or channels.
+/// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) if they differ in shape or
+/// channels.
 ///
 /// # Example
 /// ```

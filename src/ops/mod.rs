@@ -36,7 +36,7 @@ pub use fft::{fft, fft2, ifft, ifft2};
 pub use matmul::{matmul, matmul_into, matmul_with};
 pub use reduce::{max, mean, min, sum};
 pub use resize::{resize, resize_into};
-pub use scatter::{histogram, scatter_add, scatter_add_at};
+pub use scatter::{deposit, histogram, scatter_add};
 pub use select::{argsort, compact, nonzero, sort, take};
 pub use sobel::{sobel, sobel_into};
 pub use transpose::{transpose, transpose_into};

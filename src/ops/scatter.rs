@@ -7,7 +7,7 @@ use crate::array::{self, AnyArray};
 use crate::border::Border;
 use crate::error::{Result, ensure};
 use crate::filter::Filter;
-use crate::geom::{Shape, X, Y};
+use crate::geom::{Along, Shape, X, Y};
 use crate::grid::Grid;
 use crate::int_array::IntArray;
 use crate::limits::{MAX_BINS, MAX_POSITION};
@@ -74,7 +74,8 @@ fn checked_bins(count: usize, range: RangeInclusive<f32>) -> Result<Bins> {
 }
 
 /// Returns `target` with each of `values` added to the element that its index names. An index counts
-/// all the elements in row order, and values with the same index add up.
+/// all the elements in row order, and values with the same index add up. On some GPUs they do so in
+/// any order, so the last bits of a sum may differ from run to run.
 ///
 /// # Errors
 /// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) for an index outside `target`, or
@@ -100,7 +101,7 @@ pub fn scatter_add<A: AnyArray>(target: &A, indices: &IntArray, values: &A) -> R
     ensure_scatterable(target, "the array of indices", keys, values)?;
 
     let work = || {
-        indices.ensure_inside(target.shape())?;
+        indices.ensure_inside(target.shape(), Along::All)?;
         let sums = lanes::each_plane(values, |plane| scatter::sums(keys, plane, target.shape()))?;
         scatter::add(target, &lanes::merge(sums)?)
     };
@@ -116,9 +117,9 @@ pub fn scatter_add<A: AnyArray>(target: &A, indices: &IntArray, values: &A) -> R
 ///
 /// # Errors
 /// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) for a position that is NaN or
-/// further out than [`MAX_POSITION`], or unless `values` has the shape of `positions` and the channels of
-/// `target`; [`ErrorKind::LimitExceeded`](crate::ErrorKind::LimitExceeded) for a target whose side is
-/// past that, and otherwise as [`scatter_add`].
+/// further out than [`MAX_POSITION`], or unless `values` has the shape of `positions` and the
+/// channels of `target`; [`ErrorKind::LimitExceeded`](crate::ErrorKind::LimitExceeded) for a target
+/// whose side is past that, and otherwise as [`scatter_add`].
 ///
 /// # Example
 /// ```
@@ -127,11 +128,11 @@ pub fn scatter_add<A: AnyArray>(target: &A, indices: &IntArray, values: &A) -> R
 /// let position = gpu.upload((1, 1), &[[0.75_f32, 0.5]])?;
 /// let mass = gpu.upload((1, 1), &[8.0_f32])?;
 /// let field = gpu.zeros((1, 2))?;
-/// let field = ops::scatter_add_at(&field, &position, &mass, Filter::Linear, Border::Wrap)?;
+/// let field = ops::deposit(&field, &position, &mass, Filter::Linear, Border::Wrap)?;
 /// assert_eq!(field.to_vec()?, [6.0, 2.0]);
 /// # Ok::<(), quadpass::Error>(())
 /// ```
-pub fn scatter_add_at<A: AnyArray>(
+pub fn deposit<A: AnyArray>(
     target: &A,
     positions: &impl AnyArray,
     values: &A,

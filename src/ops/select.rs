@@ -32,7 +32,8 @@ pub fn sort<A: AnyArray>(src: &A, along: Along) -> Result<A> {
     run_sort(src, along, work).map(array::holding)
 }
 
-/// Returns where in its line each element of [`sort`]'s result came from. Equal values keep their order.
+/// Returns where in its line each element of [`sort`]'s result came from. Equal values keep their
+/// order.
 ///
 /// # Errors
 /// As [`sort`].
@@ -52,30 +53,43 @@ fn run_sort<R>(src: &Grid, along: Along, work: impl Fn() -> Result<R>) -> Result
     )
 }
 
-/// Returns the element of `src` that each index names, in the shape of `indices`. An index counts all
-/// the elements in row order.
+/// Returns the element of `src` that each index names, in the shape of `indices`.
+///
+/// An index is a place in a line, as [`argsort`] and [`argmax`](super::argmax) give it. So along
+/// [`Along::Rows`] each row of `indices` takes from its own row of `src`, and along [`Along::All`] an
+/// index counts all the elements in row order.
 ///
 /// Indices of one channel take whole elements. Otherwise each channel has its own.
 ///
 /// # Errors
-/// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) for an index outside `src`, or
-/// indices whose channels are neither one nor those of `src`; otherwise as [`sort`].
+/// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) for an index outside its line,
+/// or indices that have another number of lines, or whose channels are neither one nor those of
+/// `src`; otherwise as [`sort`].
 ///
 /// # Example
 /// ```
-/// # use quadpass::{ops, Context, IntArray};
+/// # use quadpass::{ops, Along, Context, IntArray};
 /// let gpu = Context::new()?;
 /// let palette = gpu.upload((1, 2), &[[1.0_f32, 0.0, 0.0], [0.0, 0.0, 1.0]])?;
 /// let labels = IntArray::upload(&gpu, (1, 3), &[1, 1, 0])?;
-/// assert_eq!(ops::take(&palette, &labels)?.to_vec()?[0], [0.0, 0.0, 1.0]);
+/// assert_eq!(ops::take(&palette, &labels, Along::All)?.to_vec()?[0], [0.0, 0.0, 1.0]);
 /// # Ok::<(), quadpass::Error>(())
 /// ```
-pub fn take<A: AnyArray>(src: &A, indices: &IntArray) -> Result<A> {
+pub fn take<A: AnyArray>(src: &A, indices: &IntArray, along: Along) -> Result<A> {
     let src = array::grid_of(src)?;
     src.context
         .ensure_same(indices.context(), "the array of indices")?;
     ensure_indexable(src.shape())?;
     ensure_indexable(indices.shape())?;
+    let [given, wanted] =
+        [indices.shape(), src.shape()].map(|shape| shape.area() / along.len(shape));
+    ensure!(
+        given == wanted,
+        InvalidArgument,
+        "along {along:?}, an array of {} has {wanted} lines, but indices of {} have {given}",
+        src.shape(),
+        indices.shape()
+    );
     ensure!(
         indices.channels() == 1 || indices.channels() == src.channels(),
         InvalidArgument,
@@ -85,12 +99,17 @@ pub fn take<A: AnyArray>(src: &A, indices: &IntArray) -> Result<A> {
     );
 
     let work = || {
-        indices.ensure_inside(src.shape())?;
+        indices.ensure_inside(src.shape(), along)?;
         if indices.channels() == 1 {
-            return taking::take(src, indices.digits(0));
+            return taking::take(src, indices.digits(0), along);
         }
-        let take_plane =
-            |channel| taking::take(&*lanes::plane(src, channel)?, indices.digits(channel));
+        let take_plane = |channel| {
+            taking::take(
+                &*lanes::plane(src, channel)?,
+                indices.digits(channel),
+                along,
+            )
+        };
         lanes::merge((0..src.channels()).map(take_plane).collect::<Result<_>>()?)
     };
     run(src, 2 * indices.channels(), work).map(array::holding)

@@ -113,15 +113,12 @@ fn sources_in(mask: &Folded<'_>, window: Part) -> Result<Option<Folded<'static>>
     if count == 0 {
         return Ok(None);
     }
-    let search = Search {
-        keys: &ranks,
-        digits: 1,
-        numbers: Part {
-            width: folded::shape(context, count).cols,
-            start: 0,
-            len: count,
-        },
+    let numbers = Part {
+        width: folded::shape(context, count).cols,
+        start: 0,
+        len: count,
     };
+    let search = Search::new(&ranks, 1, numbers);
     Ok(Some(Folded::new(search.counts_up_to()?, count)))
 }
 

@@ -129,8 +129,15 @@ pub(crate) fn offsets(numbers: &Grid, origin: u64) -> Result<Grid> {
 
 /// Waits for the GPU, and returns the largest number if that is `bound` or more.
 pub(crate) fn largest_from(numbers: &Grid, bound: u64) -> Result<Option<u64>> {
-    let excess = Fold::Max.run(&offsets(numbers, bound)?)?[0];
-    Ok((excess >= 0.0).then(|| bound.saturating_add(excess as u64)))
+    let past =
+        |origin: u64| -> Result<i64> { Ok(Fold::Max.run(&offsets(numbers, origin)?)?[0] as i64) };
+    let excess = past(bound)?;
+    if excess < 0 {
+        return Ok(None);
+    }
+    // A large excess has been rounded. Measured from there, what is left of it is small, and exact.
+    let near = bound.saturating_add_signed(excess);
+    Ok(Some(near.saturating_add_signed(past(near)?)))
 }
 
 /// Waits for the GPU, and returns the largest value of a plane, unless one is not a whole number

@@ -1,24 +1,34 @@
 //! Counts the values in each of some equal bins.
 //!
 //! Without atomics, it is a scatter whose keys are the bins. There are no values to add: a bin's count
-//! is the distance between two searches.
+//! is the distance between two searches. With few bins, each short row of the folded values is a batch,
+//! and all the rows are sorted at once.
 
 use super::buffers::{self, atomics};
 use super::builder::pass;
 use super::digits::{self, EXACT_IN_A_FLOAT};
-use super::folded::Folded;
+use super::folded::{Folded, from_corner};
+use super::network;
+use super::reduce::{Terms, reduce};
 use super::scatter::Cells;
+use super::search::Search;
 use crate::error::Result;
 use crate::exam::{Answer, Exam};
 use crate::exec::Uniforms;
-use crate::geom::Shape;
+use crate::geom::{Along, Shape, X, Y};
 use crate::grid::Grid;
+use crate::passes::fold::Fold;
+use crate::passes::reshape::reshaped;
 use crate::shader::{BuiltIn, built_in};
 
 static BIN: BuiltIn = built_in!(
     "bins",
     ["src"],
-    ["primitives/bins.glsl", "primitives/bin.glsl"],
+    [
+        "primitives/order.glsl",
+        "primitives/bins.glsl",
+        "primitives/bin.glsl"
+    ],
     exam
 );
 
@@ -88,17 +98,39 @@ fn by_sorting(plane: &Grid, bins: Bins) -> Result<Grid> {
 
 /// A row with each bin's count as a float.
 fn counts(values: &Folded<'_>, bins: Bins) -> Result<Grid> {
+    /// Shorter rows would be sorted sooner, but make textures that are too thin.
+    const SHORTEST_ROW: usize = 64;
     let context = &values.grid.context;
-    let pass = pass(context, &BIN).point(&values.grid);
-    let keys = pass.make(values.grid.shape(), 1, |_, uniforms| {
-        bins.set(uniforms);
-    })?;
+    // A row has as many values as there are bins, so searching it costs about a search for each value.
+    let row_len = bins
+        .count
+        .next_power_of_two()
+        .max(SHORTEST_ROW.min(values.width()));
+    if row_len > values.width() {
+        let cells = Cells::new(context, bins.count as u64)?;
+        let keys = keys(values, bins)?;
+        cells.take_in(&keys, 1, |_, search, base| search.counts(Some(base)))?;
+        return cells.0.unfold(bins.shape());
+    }
 
-    // A bin's number is exact in a float, so it can be a single digit even past the radix.
-    let cells = Cells::new(context, bins.count as u64)?;
-    let keys = Folded::new(keys, values.len);
-    cells.take_in(&keys, 1, |search, base| search.add_counts(base))?;
-    cells.0.unfold(bins.shape())
+    let shape = Shape::new(values.len.div_ceil(row_len as u64) as usize, row_len);
+    let keys = keys(
+        &Folded::new(reshaped(&values.grid, shape)?, values.len),
+        bins,
+    )?;
+    let sorted = network::sort_along(&keys.grid, X, 1)?;
+    let of_each_row = Search::in_each_row(&sorted, bins.count).counts(None)?;
+    reduce(Fold::Sum, Terms::of(&of_each_row), Along::Columns, 1.0)
+}
+
+/// Each value's bin. Its number is exact in a float, so it can be a single digit even past the radix.
+fn keys(values: &Folded<'_>, bins: Bins) -> Result<Folded<'static>> {
+    let pass = pass(&values.grid.context, &BIN).point(&values.grid);
+    let grid = pass.make(values.grid.shape(), 1, |piece, uniforms| {
+        bins.set(uniforms);
+        uniforms.ints("end", from_corner(values.place(values.len), piece));
+    })?;
+    Ok(Folded::new(grid, values.len))
 }
 
 fn exam(exam: &mut Exam<'_>) -> Answer {
@@ -109,6 +141,7 @@ fn exam(exam: &mut Exam<'_>) -> Answer {
         count: 4,
     };
     let src = exam.input_of(size, |at, _| digits::exam_number(at, 11) as f64 + 0.5);
+    exam.ints("end", [0, size[Y] as i64]);
     exam.floats("range", 3, &bins.range());
     exam.floats("bins", 2, &[bins.count as f32, bins.density()]);
     Answer::new(size, move |at, _| match src.at(at, 0) {

@@ -34,10 +34,10 @@ pub(crate) fn sums(keys: &Grid, values: &Grid, shape: Shape) -> Result<Grid> {
     let by_sorting = || {
         let records = lanes::join(keys, values)?;
         let cells = Cells::new(&keys.context, shape.area())?;
-        cells.take_in(&Folded::of(&records)?, digits, |search, base| {
-            let totals = network::add_up_runs(search.keys.part(search.keys.whole())?, digits)?;
+        cells.take_in(&Folded::of(&records)?, digits, |keys, search, base| {
+            let totals = network::add_up_runs(keys.part(keys.whole())?, digits)?;
             let totals = lanes::select(&totals.grid, digits..digits + 1)?;
-            Lookup::new(&search.last_equal()?, &totals, search.keys.whole()).onto(base)
+            Lookup::new(&search.last_equal()?, &totals, keys.whole()).onto(base)
         })?;
         cells.0.unfold(shape)
     };
@@ -63,13 +63,13 @@ impl Cells {
         Ok(Self(Folded::new(grid, len)))
     }
 
-    /// Sorts the records in batches. For each window of those, `update` is given a search by some of
-    /// the cells and their totals so far, and returns their new totals.
+    /// Sorts the records in batches. For each window of those, `update` is given the window, a
+    /// search of it by some of the cells, and their totals so far. It returns their new totals.
     pub fn take_in(
         &self,
         records: &Folded<'_>,
         digits: usize,
-        update: impl Fn(&Search<'_>, Input<'_>) -> Result<Grid>,
+        update: impl Fn(&Folded<'_>, &Search<'_>, Input<'_>) -> Result<Grid>,
     ) -> Result<()> {
         for batch in records.parts(batch_len(self.0.len)) {
             let sorted = network::sort(records.part(batch)?, digits)?;
@@ -78,12 +78,8 @@ impl Cells {
                 let Some(numbers) = self.reached(&keys, digits, window.len == batch.len)? else {
                     continue;
                 };
-                let search = Search {
-                    keys: &keys,
-                    digits,
-                    numbers,
-                };
-                let totals = update(&search, Input::new(&self.0.grid, numbers.aligned()))?;
+                let search = Search::new(&keys, digits, numbers);
+                let totals = update(&keys, &search, Input::new(&self.0.grid, numbers.aligned()))?;
                 self.0.grid.copy_from(numbers.rect(), &totals, [0, 0])?;
             }
         }

@@ -7,14 +7,15 @@
 use std::ops::RangeInclusive;
 
 use super::builder::{PassBuilder, pass};
-use super::digits::{self, EXAM_RADIX, exam_keys, exam_number};
+use super::digits::{self, EXAM_RADIX, exam_digit, exam_keys, exam_number};
 use super::folded::{Folded, Part};
 use super::{lanes, network, numbering};
 use crate::error::Result;
 use crate::exam::{Answer, Exam};
-use crate::exec::Input;
-use crate::geom::Rect;
+use crate::exec::{Input, MOVE};
+use crate::geom::{Along, Rect, Shape, X, Y};
 use crate::grid::Grid;
+use crate::plan::Reach;
 use crate::shader::{BuiltIn, built_in};
 
 static TAKE: BuiltIn = built_in!(
@@ -28,8 +29,52 @@ static TAKE: BuiltIn = built_in!(
     exam
 );
 
-/// The element of `src` that each of the numbers in `requests` names. All are inside it.
-pub(crate) fn take(src: &Grid, requests: &Grid) -> Result<Grid> {
+static INDEX_IN_ALL: BuiltIn = built_in!(
+    "indices of rows",
+    ["keys", "starts"],
+    ["primitives/digits.glsl", "primitives/index_in_all.glsl"],
+    exam_of_index_in_all
+);
+
+/// The element that each of the numbers in `requests` names, within its own line of `src`. All are
+/// inside it.
+pub(crate) fn take(src: &Grid, requests: &Grid, along: Along) -> Result<Grid> {
+    if along.len(src.shape()) == src.shape().area() {
+        return take_from_all(src, requests);
+    }
+    if along == Along::Rows {
+        return take_from_all(src, &indices_in_all(requests, src.shape())?);
+    }
+    transposed(&take(
+        &transposed(src)?,
+        &transposed(requests)?,
+        Along::Rows,
+    )?)
+}
+
+fn transposed(src: &Grid) -> Result<Grid> {
+    let pass = pass(&src.context, &MOVE).define("TRANSPOSE", 1);
+    let pass = pass.input(src, [Reach::along(Y), Reach::along(X)]);
+    pass.make(src.shape().transposed(), src.channels(), |_, _| {})
+}
+
+/// Adds to each place in a row the index of that row's first element.
+fn indices_in_all(places: &Grid, src: Shape) -> Result<Grid> {
+    let context = &places.context;
+    // The host multiplies, since a product of digits is not exact in a float.
+    let starts = (0..src.rows as u64).map(|row| row * src.cols as u64);
+    let starts = digits::upload(context, Shape::new(src.rows, 1), starts, src.area())?;
+
+    let pass = pass(context, &INDEX_IN_ALL).define("DIGITS", places.channels());
+    let pass = pass
+        .point(places)
+        .input(&starts, [Reach::all(1), Reach::along(Y)]);
+    pass.make(places.shape(), starts.channels(), |_, uniforms| {
+        digits::set_radix(uniforms, context);
+    })
+}
+
+fn take_from_all(src: &Grid, requests: &Grid) -> Result<Grid> {
     let src = Folded::of(src)?;
     // Sorting goes there and back.
     let passes_by_sorting = 2 * network::passes_to_sort(requests.shape().area());
@@ -40,7 +85,7 @@ pub(crate) fn take(src: &Grid, requests: &Grid) -> Result<Grid> {
     }
 }
 
-/// As [`take`], for requests that are all within `range`.
+/// As [`take_from_all`], for requests that are all within `range`.
 fn sweep(src: &Folded<'_>, requests: &Grid, range: RangeInclusive<u64>) -> Result<Grid> {
     let [first, last] = [range.start(), range.end()]
         .map(|&number| (number.min(src.len - 1) / src.window_len()) as usize);
@@ -179,5 +224,21 @@ fn exam(exam: &mut Exam<'_>) -> Answer {
             Some(index) => src.at([index % WIDTH, index / WIDTH].map(|at| at as i64), lane),
             None => earlier.as_ref().map_or(0.0, |earlier| earlier.at(at, lane)),
         }
+    })
+}
+
+fn exam_of_index_in_all(exam: &mut Exam<'_>) -> Answer {
+    let size = exam.piece();
+    let digits = exam.output().channels;
+    // With two digits, some sums carry. With one, none may.
+    let bound = EXAM_RADIX * digits / 2;
+    let start = move |row: usize| 3 * row % (bound * digits);
+    exam_keys(exam, size, |at| exam_number(at, bound));
+    exam.input_of([1, size[Y]], |at, lane| {
+        exam_digit(start(at[Y]), digits, lane)
+    });
+    Answer::new(size, move |at, lane| {
+        let at = at.map(|at| at as usize);
+        exam_digit(start(at[Y]) + exam_number(at, bound), digits, lane)
     })
 }

@@ -5,10 +5,13 @@ use super::{REHEARSAL, buffer_body, rehearsal_input};
 use crate::context::Context;
 use crate::error::Result;
 use crate::exec::Dispatch;
-use crate::geom::{Shape, X, Y};
+use crate::geom::{Along, Shape, X, Y};
 use crate::grid::Grid;
+use crate::passes::fold::Fold;
+use crate::passes::reshape::reshaped;
 use crate::primitives::digits;
 use crate::primitives::histogram::Bins;
+use crate::primitives::reduce::{Terms, reduce};
 use crate::shader::BuiltIn;
 
 static HISTOGRAM: BuiltIn = buffer_body!(
@@ -30,6 +33,11 @@ static SCATTER: BuiltIn = buffer_body!(
 const SHARED_BINS: usize = 1024;
 /// The quads that an invocation counts. With so many, a workgroup's last step is a small part of it.
 const RUN: usize = 32;
+
+/// A scatter copies its cells while each copy would still get about this many values, and all the
+/// copies would still fit in a GPU's cache.
+const VALUES_TO_A_CELL: u64 = 32;
+const MOST_COPIED_CELLS: u64 = 1 << 18;
 
 /// Whether buffers have atomics for floats. Without them, a loop of compare-and-swap could take as
 /// many turns as there are invocations that want the same cell.
@@ -105,13 +113,30 @@ pub(in crate::primitives) fn sums(keys: &Grid, values: &Grid, shape: Shape) -> R
 
 fn add_up(keys: &Grid, values: &Grid, shape: Shape) -> Result<Grid> {
     let context = &keys.context;
-    let sums = Words::zeros(context, shape.area())?;
+    let cells = shape.area();
+    let copies = (values.shape().area() / VALUES_TO_A_CELL).min(MOST_COPIED_CELLS) / cells;
+    let copies = copies.max(1);
+    let sums = Words::zeros(context, copies * cells)?;
     let (shader, row_bits) = piece_shader(&SCATTER, values.shape().rows, 1);
     let shader = shader.define([("DIGITS", keys.channels()), ("FLOAT_ATOMICS", 1)]);
     let buffers = [&*sums.buffer];
     Dispatch::new(context, shader, &buffers).reading(&[values, keys], |_, uniforms| {
         uniforms.ints("row_bits", [row_bits]);
         uniforms.ints("radix", [digits::radix(context) as i64]);
+        uniforms.ints("copies", [copies as i64, cells as i64]);
     })?;
-    sums.floats(shape, Addresses::in_row_order(shape))
+    if copies == 1 {
+        return sums.floats(shape, Addresses::in_row_order(shape));
+    }
+
+    // With a row for each cell, its copies are a line to add up.
+    let addresses = Addresses {
+        first: 0,
+        strides: [cells, 1],
+    };
+    let table = sums.floats(Shape::new(cells as usize, copies as usize), addresses)?;
+    reshaped(
+        &reduce(Fold::Sum, Terms::of(&table), Along::Rows, 1.0)?,
+        shape,
+    )
 }

@@ -332,6 +332,11 @@ fn take_goes_on_with_one_digit_to_a_pass() {
     });
     let values: Vec<_> = (0..5000_u16).map(f32::from).collect();
     let indices = quadpass::IntArray::upload(&gpu, (1, 3), &[4999, 7, 2000]).unwrap();
-    let taken = ops::take(&gpu.upload((50, 100), &values).unwrap(), &indices).unwrap();
+    let taken = ops::take(
+        &gpu.upload((50, 100), &values).unwrap(),
+        &indices,
+        quadpass::Along::All,
+    )
+    .unwrap();
     assert_eq!(taken.to_vec().unwrap(), [4999.0, 7.0, 2000.0]);
 }

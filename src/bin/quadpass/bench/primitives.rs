@@ -179,7 +179,7 @@ impl Primitive {
                 let (numbers, indices) = input.indices(values.len())?;
                 checked(
                     gpu,
-                    || ops::take(array, &indices),
+                    || ops::take(array, &indices, Along::All),
                     |taken| ensure_same(taken.to_vec()?, numbers.iter().map(|&at| values[at])),
                 )
             }

@@ -88,7 +88,10 @@ fn a_sort_is_stable_to_the_end_and_its_indices_take() {
 
         let order = ops::argsort(&src, Along::All).unwrap();
         assert!(order.to_vec().unwrap() == wanted);
-        let taken = ops::take(&src, &order).unwrap().to_vec().unwrap();
+        let taken = ops::take(&src, &order, Along::All)
+            .unwrap()
+            .to_vec()
+            .unwrap();
         assert!(taken.into_iter().eq(wanted.into_iter().map(scrambled)));
     });
 }

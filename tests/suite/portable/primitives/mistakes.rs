@@ -15,9 +15,8 @@ fn a_wrong_shape_or_count_of_channels_is_named() {
         let mut a = zeros(gpu, (2, 3), 1);
         let [turned, pairs] = [zeros(gpu, (3, 2), 1), zeros(gpu, (2, 3), 2)];
         let indices = IntArray::upload(gpu, (2, 3), &[0; 6]).unwrap();
-        let at = |positions, values| {
-            ops::scatter_add_at(&a, positions, values, Filter::Linear, Border::Wrap)
-        };
+        let at =
+            |positions, values| ops::deposit(&a, positions, values, Filter::Linear, Border::Wrap);
 
         assert_refused(ops::reshape(&a, (2, 2)), InvalidArgument, "has 6 elements");
         assert_refused(ops::reshape(&a, (0, 6)), InvalidArgument, "is empty");
@@ -57,9 +56,22 @@ fn a_wrong_shape_or_count_of_channels_is_named() {
             "positions must have 2 channels",
         );
         assert_refused(at(&pairs, &turned), InvalidArgument, "values must be 2x3");
+        let along_rows = ops::take(&turned, &indices, Along::Rows);
+        assert_refused(
+            along_rows,
+            InvalidArgument,
+            "has 3 lines, but indices of 2x3 have 2",
+        );
+        let past_a_row = IntArray::upload(gpu, (2, 1), &[0, 3]).unwrap();
+        let along_rows = ops::take(&a, &past_a_row, Along::Rows);
+        assert_refused(
+            along_rows,
+            InvalidArgument,
+            "3 is outside a row of an array of 2x3",
+        );
         let of_pairs = ops::argmax(&pairs, Along::Rows).unwrap();
         assert_refused(
-            ops::take(&a, &of_pairs),
+            ops::take(&a, &of_pairs, Along::All),
             InvalidArgument,
             "indices of 2 channels",
         );
@@ -97,7 +109,7 @@ fn an_array_of_another_context_is_refused() {
     let cause = "another context";
     assert_refused(ops::dot(&a, &b, Along::All), InvalidArgument, cause);
     assert_refused(ops::compact(&a, &b), InvalidArgument, cause);
-    assert_refused(ops::take(&a, &indices), InvalidArgument, cause);
+    assert_refused(ops::take(&a, &indices, Along::All), InvalidArgument, cause);
     assert_refused(ops::scatter_add(&a, &indices, &b), InvalidArgument, cause);
     assert_refused(ops::scatter_add(&b, &indices, &a), InvalidArgument, cause);
     assert_refused(ops::paste(&mut a, (0..1, 0..1), &b), InvalidArgument, cause);
@@ -142,10 +154,10 @@ fn a_bad_index_or_position_is_refused() {
     everywhere_tiled(|gpu| {
         let a = zeros(gpu, (70, 100), 1);
         let values = zeros(gpu, (1, 2), 1);
-        for index in [7000, (1 << 24) + 1] {
+        for index in [7000, 1_000_000_007] {
             let indices = IntArray::upload(gpu, (1, 2), &[6999, index]).unwrap();
             let cause = format!("the index {index} is outside an array of 70x100");
-            assert_refused(ops::take(&a, &indices), InvalidArgument, &cause);
+            assert_refused(ops::take(&a, &indices, Along::All), InvalidArgument, &cause);
             assert_refused(
                 ops::scatter_add(&a, &indices, &values),
                 InvalidArgument,
@@ -167,8 +179,7 @@ fn a_bad_index_or_position_is_refused() {
         }
         for (bad, cause) in [(f32::NAN, "the y NaN"), (-1e9, "the y -1e9")] {
             let positions = gpu.upload((1, 2), &[[1.0, 1.0], [1.0, bad]]).unwrap();
-            let result =
-                ops::scatter_add_at(&a, &positions, &values, Filter::Nearest, Border::Clamp);
+            let result = ops::deposit(&a, &positions, &values, Filter::Nearest, Border::Clamp);
             assert_refused(result, InvalidArgument, cause);
         }
     });

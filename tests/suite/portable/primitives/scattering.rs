@@ -61,8 +61,12 @@ fn several_batches_add_up() {
         let indices: Vec<_> = (0..LEN).map(|at| at % 5 / 2).collect();
         let wanted = [0, 1, 2].map(|cell| indices.iter().filter(|&&index| index == cell).count());
         let floats: Vec<_> = indices.iter().map(|&index| index as f32).collect();
-        let counts = ops::histogram(&gpu.upload((LEN, 1), &floats).unwrap(), 3, 0.0..=3.0);
-        assert_eq!(counts.unwrap().to_vec().unwrap(), wanted);
+        let floats = gpu.upload((LEN, 1), &floats).unwrap();
+        // So many bins take batches, and few take rows.
+        for bins in [3, 5000] {
+            let counts = ops::histogram(&floats, bins, 0.0..=bins as f32).unwrap();
+            assert_eq!(counts.to_vec().unwrap()[..3], wanted);
+        }
 
         let indices = IntArray::upload(gpu, (1, LEN), &indices).unwrap();
         let ones = gpu.upload((1, LEN), &vec![1.0_f32; LEN]).unwrap();
@@ -150,10 +154,25 @@ fn a_value_is_shared_among_the_elements_around_its_position() {
                 }
             }
             let [positions, values] = [&positions, &values].map(|image| upload(gpu, image));
-            let got = download(ops::scatter_add_at(
-                &target, &positions, &values, filter, border,
-            ));
+            let got = download(ops::deposit(&target, &positions, &values, filter, border));
             got.assert_within(&wanted, |at| 1e-5 * scale.values[at], (filter, border));
         }
+    });
+}
+
+/// The bound would allow an error of 0.1%, which one long chain of additions comes close to.
+#[test]
+fn many_values_on_one_cell_keep_their_digits() {
+    const SIDE: usize = 127;
+    everywhere(|gpu| {
+        let indices = IntArray::upload(gpu, (SIDE, SIDE), &[1; SIDE * SIDE]).unwrap();
+        let tenths = gpu.upload((SIDE, SIDE), &[0.1_f32; SIDE * SIDE]).unwrap();
+        let sums = ops::scatter_add(&gpu.zeros((2, 1)).unwrap(), &indices, &tenths).unwrap();
+        let sums = sums.to_vec().unwrap();
+        let wanted = f64::from(0.1_f32) * (SIDE * SIDE) as f64;
+        assert!(
+            sums[0] == 0.0 && (f64::from(sums[1]) / wanted - 1.0).abs() < 1e-5,
+            "{sums:?}"
+        );
     });
 }

@@ -117,7 +117,13 @@ fn each_channel_is_sorted_and_taken_by_itself() {
             assert!(sorted.iter().map(|pixel| pixel[channel]).eq(wanted));
         }
         let order = ops::argsort(&src, Along::All).unwrap();
-        assert_eq!(ops::take(&src, &order).unwrap().to_vec().unwrap(), sorted);
+        assert_eq!(
+            ops::take(&src, &order, Along::All)
+                .unwrap()
+                .to_vec()
+                .unwrap(),
+            sorted
+        );
     });
 }
 
@@ -138,8 +144,34 @@ fn take_reads_any_element() {
                 .collect();
             indices[0] = from.0 * from.1 - 1;
             let on_gpu = IntArray::upload(gpu, (rows, cols), &indices).unwrap();
-            let got = download(ops::take(&upload(gpu, &image), &on_gpu));
+            let got = download(ops::take(&upload(gpu, &image), &on_gpu, Along::All));
             assert_same(&got, &picked(&image, (rows, cols), &indices), from);
+        }
+    });
+}
+
+#[test]
+fn take_along_lines_reads_each_line_by_itself() {
+    at_both_sizes(|gpu, rng| {
+        for shape in [(1, 7), (13, 1), (3, 4), (67, 73)] {
+            let image = random(rng, shape, 1, Plain);
+            let src = upload(gpu, &image);
+            for along in [Along::Rows, Along::Columns] {
+                let backwards =
+                    |line: &[f64]| Vec::from_iter((0..line.len()).rev().map(|at| at as f64));
+                let places =
+                    IntArray::from_floats(&upload(gpu, &map_lines(&image, along, backwards)));
+                let got = download(ops::take(&src, &places.unwrap(), along));
+                let wanted = map_lines(&image, along, |line| line.iter().rev().copied().collect());
+                assert_same(&got, &wanted, (shape, along));
+
+                let greatest = ops::take(&src, &ops::argmax(&src, along).unwrap(), along);
+                assert_same(
+                    &download(greatest),
+                    &download(ops::max_along(&src, along)),
+                    along,
+                );
+            }
         }
     });
 }
