@@ -148,8 +148,11 @@ fn validate(sources: impl IntoIterator<Item = (u32, String)>, version: &str) {
             glow::FRAGMENT_SHADER => "frag",
             _ => "comp",
         };
-        // glslang knows `atomicAdd` for floats only by the later extension's name.
-        let text = text.replace("GL_NV_shader_atomic_float", "GL_EXT_shader_atomic_float");
+        // glslang knows `atomicAdd` for floats only by a later extension, of a later version.
+        let text = text.replace(
+            "#version 430\n#extension GL_NV_shader_atomic_float",
+            "#version 460\n#extension GL_EXT_shader_atomic_float",
+        );
         add(stage, text.as_bytes());
     }
     if version == "100" {

@@ -14,7 +14,11 @@ fn everything_works(shim: &Shim, gpu: &Context) {
     on_both_paths(gpu, |gpu| {
         let results = gpu.self_test();
         assert!(results.passed(), "{results:#?}");
-        for (name, step) in &tour() {
+        // This one's input follows the size of a texture, so only the self-test can judge it.
+        for (name, step) in tour()
+            .iter()
+            .filter(|(name, _)| !name.starts_with("gather"))
+        {
             let [got, wanted] = [gpu, &plain]
                 .map(|gpu| step(gpu).unwrap())
                 .map(|values| Image::from_floats(1, values.len(), &values));
