@@ -34,6 +34,29 @@ run_tests() {
     grep '^test result' <<<"$output"
 }
 
+# Runs the tests of a binary that match the filters, in a process for each core at a time. Threads
+# would be slower: on llvmpipe they must take turns. It fails too if no test matched.
+#
+# Arguments: the binary, then any filters.
+run_in_processes() {
+    local binary=$1 names log status=0
+    shift
+    names=$("$binary" --list "$@" | sed -n 's/: test$//p')
+    [[ -n $names ]] || die "no test matches: $*"
+    log=$(mktemp)
+    # A few to a process: each must load the driver, but a long batch would leave a core idle at the end.
+    xargs -n 4 -P "$(getconf _NPROCESSORS_ONLN)" "$binary" --quiet --exact --test-threads=1 \
+        <<<"$names" >>"$log" 2>&1 || status=$?
+    if ((status != 0)); then
+        grep -vE '^(running [0-9]+ tests?|[.i]*|test result: ok.*)$' "$log"
+    else
+        grep '^NOT TESTED' "$log" | sort -u || true
+        awk '/^test result/ { passed += $4 } END { print passed " tests passed" }' "$log"
+    fi
+    rm "$log"
+    return $status
+}
+
 # Puts conda-forge's Rust first on the PATH, fetching it the first time. It comes with the
 # standard library of several targets, and its source for the others.
 use_cross_toolchain() {

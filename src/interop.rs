@@ -104,7 +104,7 @@ impl Context {
     /// # Ok::<(), quadpass::Error>(())
     /// ```
     pub fn scope<R>(&self, work: impl FnOnce() -> Result<R>) -> Result<R> {
-        let result = self.enter().and_then(|_gl| work());
+        let result = self.enter().and_then(|_gl| crate::gl::out_of_turn(work));
         self.driver().vacate();
         result
     }

@@ -11,6 +11,8 @@ pub(crate) struct Quirks {
     /// Once an invocation's loops have taken 65,535 turns in all, each ends after its first turn,
     /// and no error says so.
     pub cuts_long_loops: bool,
+    /// It may crash if two threads work at once, even in contexts that share nothing.
+    pub races_between_contexts: bool,
     /// It is so slow that the work of one command must be kept short, whatever its memory.
     pub needs_short_passes: bool,
     /// It is slow, and its kernel ends a command after as little as 500 ms, with no word to us.
@@ -83,6 +85,7 @@ impl Quirks {
         Self {
             // Zink on lavapipe has llvmpipe in its name too, and shares its compiler.
             cuts_long_loops: renderer.contains("llvmpipe"),
+            races_between_contexts: renderer.starts_with("llvmpipe"),
             needs_short_passes: software,
             short_watchdog: board,
             // A software renderer runs a workgroup's barriers as coroutines. Boards' and Intel's

@@ -28,6 +28,7 @@ mod storage;
 mod texture;
 mod timer;
 mod transfer;
+mod turn;
 
 use std::cell::{Cell, OnceCell};
 use std::ffi::{CStr, c_void};
@@ -42,6 +43,7 @@ pub(crate) use program::{Location, Numbers, Program};
 pub(crate) use texture::{FloatSpelling, Texture, TextureKey};
 pub(crate) use timer::Timestamp;
 pub(crate) use transfer::{Buffer, Direction, Fence};
+pub(crate) use turn::out_of_turn;
 
 use crate::caps::{Caps, Profile};
 use crate::error::{Error, Result, error};
@@ -49,6 +51,7 @@ use crate::error::{Error, Result, error};
 use crate::platform::{Displaced, NativeContext};
 use guard::Guard;
 use object::Objects;
+use turn::Turn;
 
 const LOST: &str = "the GL context was lost, usually to a GPU reset; create a new one";
 const RELEASED: &str = "the context has been released";
@@ -181,8 +184,14 @@ impl Driver {
     pub fn vacate(&self) {
         #[cfg(feature = "headless")]
         if let Some(native) = &self.native {
+            // Leaving a context sends its queued work on its way.
+            let _turn = self.turn();
             native.vacate();
         }
+    }
+
+    fn turn(&self) -> Option<Turn> {
+        self.caps.quirks.races_between_contexts.then(Turn::take)
     }
 
     /// How many GL objects we own.
@@ -205,6 +214,7 @@ pub(crate) struct Gl<'a> {
     outermost: bool,
     #[cfg(feature = "headless")]
     displaced: Option<Displaced>,
+    _turn: Option<Turn>,
 }
 
 impl<'a> Gl<'a> {
@@ -216,6 +226,7 @@ impl<'a> Gl<'a> {
             outermost: false,
             #[cfg(feature = "headless")]
             displaced: None,
+            _turn: driver.turn(),
         }
     }
 
@@ -295,7 +306,7 @@ impl<'a> Gl<'a> {
         // Giving the state back clears our error flags, and so would an op that the callback runs.
         self.check("running a pass")?;
         self.give_state_back();
-        let result = callback();
+        let result = out_of_turn(callback);
         if self.driver.gone.get().is_none() {
             self.take_state()?;
         }

@@ -112,3 +112,23 @@ fn threads_work_side_by_side() {
         }
     });
 }
+
+/// On llvmpipe threads take turns, which must not keep an application's own code from waiting for one.
+#[test]
+fn a_scope_and_a_callback_may_wait_for_another_thread() {
+    fn on_another_thread() -> f32 {
+        let work = || quadpass::ops::sum(&Context::new()?.upload((1, 2), &[1.0_f32, 2.0])?);
+        std::thread::spawn(work).join().unwrap().unwrap()
+    }
+    let gpu = Context::new().unwrap();
+    assert_eq!(gpu.scope(|| Ok(on_another_thread())).unwrap(), 3.0);
+
+    let heard = std::rc::Rc::new(std::cell::Cell::new(0.0));
+    let log = std::rc::Rc::clone(&heard);
+    gpu.set_progress(move |_| {
+        log.set(on_another_thread());
+        std::ops::ControlFlow::Continue(())
+    });
+    gpu.zeros::<f32>((1, 1)).unwrap();
+    assert_eq!(heard.get(), 3.0);
+}
