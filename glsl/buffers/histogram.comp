@@ -12,10 +12,11 @@ uniform int own_bins;
 
 shared uint own_counts[SHARED_BINS];
 
-void count(vec4 quad, ivec2 q) {
+// Counts the first `real` values of a quad.
+void count(vec4 quad, int real) {
     for (int lane = 0; lane < 4; lane++) {
         float bin = bin_of(quad[lane]);
-        if (bin >= bins.x || !is_in_piece(ivec2(4 * q.x + lane, q.y))) continue;
+        if (bin >= bins.x || lane >= real) continue;
         if (own_bins > 0) atomicAdd(own_counts[int(bin)], 1u);
         else atomicAdd(counts[int(bin)], 1u);
     }
@@ -27,10 +28,12 @@ void main() {
     barrier();
 
     // Four fetches at a time, so that they wait for memory together.
-    for (int turn = 0; turn < RUN && is_in_piece(place_in_turn(turn, RUN) * ivec2(4, 1)); turn += 4) {
+    ivec2 first = place_in_turn(0, RUN);
+    ivec2 stride = ivec2(threads_across, 0);
+    for (int turn = 0; turn < RUN && is_in_piece((first + turn * stride) * ivec2(4, 1)); turn += 4) {
         vec4 quads[4];
-        for (int i = 0; i < 4; i++) quads[i] = src_clamped(place_in_turn(turn + i, RUN));
-        for (int i = 0; i < 4; i++) count(quads[i], place_in_turn(turn + i, RUN));
+        for (int i = 0; i < 4; i++) quads[i] = src_clamped(first + (turn + i) * stride);
+        for (int i = 0; i < 4; i++) count(quads[i], piece_size.x - 4 * (first.x + (turn + i) * stride.x));
     }
 
     memoryBarrierShared();

@@ -92,14 +92,10 @@ impl<'a> Folded<'a> {
         })
     }
 
-    /// The elements in a whole window.
-    pub fn window_len(&self) -> u64 {
-        let rows = widest_tile(&self.grid.context, self.width())[Y];
-        EXACT_IN_A_FLOAT.min((self.width() as u64) << rows.ilog2())
-    }
-
+    /// Windows that lie in one texture with any channels, and whose elements a float can count.
     pub fn windows(&self) -> impl ExactSizeIterator<Item = Part> + use<> {
-        self.parts(self.window_len())
+        let rows = widest_tile(&self.grid.context, self.width())[Y];
+        self.parts(EXACT_IN_A_FLOAT.min((self.width() as u64) << rows.ilog2()))
     }
 
     /// A part as a line by itself, with rows of the same length.

@@ -7,7 +7,7 @@
 use std::ops::RangeInclusive;
 
 use super::builder::{PassBuilder, pass};
-use super::digits::{self, EXAM_RADIX, exam_digit, exam_keys, exam_number};
+use super::digits::{self, EXACT_IN_A_FLOAT, EXAM_RADIX, exam_digit, exam_keys, exam_number};
 use super::folded::{Folded, Part};
 use super::{lanes, network, numbering};
 use crate::error::Result;
@@ -78,7 +78,7 @@ fn take_from_all(src: &Grid, requests: &Grid) -> Result<Grid> {
     let src = Folded::of(src)?;
     // Sorting goes there and back.
     let passes_by_sorting = 2 * network::passes_to_sort(requests.shape().area());
-    if src.windows().len() <= passes_by_sorting.max(1) {
+    if src.parts(window_len(&src)).len() <= passes_by_sorting.max(1) {
         sweep(&src, requests, 0..=src.len - 1)
     } else {
         take_in_order(&src, requests)
@@ -88,14 +88,19 @@ fn take_from_all(src: &Grid, requests: &Grid) -> Result<Grid> {
 /// As [`take_from_all`], for requests that are all within `range`.
 fn sweep(src: &Folded<'_>, requests: &Grid, range: RangeInclusive<u64>) -> Result<Grid> {
     let [first, last] = [range.start(), range.end()]
-        .map(|&number| (number.min(src.len - 1) / src.window_len()) as usize);
-    let mut windows = src.windows().skip(first);
+        .map(|&number| (number.min(src.len - 1) / window_len(src)) as usize);
+    let mut windows = src.parts(window_len(src)).skip(first);
     let window = windows.next().expect("the first request is inside");
     let mut taken = Lookup::new(requests, &src.grid, window).run()?;
     for window in windows.take(last.saturating_sub(first)) {
         taken = Lookup::new(requests, &src.grid, window).over(&taken)?;
     }
     Ok(taken)
+}
+
+/// The elements of a whole tile, or the largest power of two of them.
+fn window_len(src: &Folded<'_>) -> u64 {
+    (src.width() as u64) << src.grid.tiling.tile[Y].ilog2()
 }
 
 fn take_in_order(src: &Folded<'_>, requests: &Grid) -> Result<Grid> {
@@ -173,8 +178,13 @@ impl<'a> Lookup<'a> {
             |lookup: &Lookup<'_>| lookup.finish(lookup.pass().define("KEEPS", 1).point(earlier));
         // The smallest GPUs have no room to read two digits as well, so there a pass joins them first.
         let context = &self.src.context;
-        context.first_that_runs([false, true], |joins_digits| {
-            if !joins_digits {
+        let forms = if self.window.len <= EXACT_IN_A_FLOAT {
+            2
+        } else {
+            1
+        };
+        context.first_that_runs(0..forms, |form| {
+            if form == 0 {
                 return run(self);
             }
             let offsets = digits::offsets(self.requests, self.origin)?;
@@ -197,18 +207,19 @@ impl<'a> Lookup<'a> {
         pass.make(self.requests.shape(), self.src.channels(), |_, uniforms| {
             digits::set_origin(uniforms, &self.src.context, self.origin);
             self.window.set_window(uniforms);
+            uniforms.floats("last_row", 1, &[(self.window.shape().rows - 1) as f32]);
         })
     }
 }
 
 fn exam(exam: &mut Exam<'_>) -> Answer {
     const WIDTH: usize = 2;
-    const LEN: usize = 5;
+    const LEN: usize = 6;
     const ORIGIN: usize = 2;
     let size = exam.piece();
     let bound = EXAM_RADIX * exam.define("DIGITS");
     exam_keys(exam, size, |at| exam_number(at, bound));
-    let src = exam.input([WIDTH, LEN.div_ceil(WIDTH)], 0);
+    let src = exam.input([WIDTH, LEN / WIDTH], 0);
     let earlier = (exam.define("KEEPS") == 1).then(|| exam.input(size, 0));
 
     let window = Part {
@@ -217,6 +228,7 @@ fn exam(exam: &mut Exam<'_>) -> Answer {
         len: LEN as u64,
     };
     window.set_exam_window(exam);
+    exam.floats("last_row", 1, &[(LEN / WIDTH - 1) as f32]);
     exam.floats("origin", 2, &[0.0, ORIGIN as f32]);
     Answer::new(size, move |at, lane| {
         let number = exam_number(at.map(|at| at as usize), bound);

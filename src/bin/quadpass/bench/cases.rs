@@ -147,7 +147,8 @@ fn primitives() -> Vec<Case> {
         (ScatterAdd, MEDIUM),
         (Sort, MEDIUM),
         (Argsort, MEDIUM),
-        (Take, MEDIUM),
+        // A source that fits in the GPU's cache is read several times as fast, so both are larger.
+        (Take, [12_953, 4096]),
     ];
     let mut all = Vec::new();
     for (primitive, sides) in list {
