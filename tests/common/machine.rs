@@ -10,7 +10,7 @@
 //! | unset | All seven |
 //! | `gl21,gles2` | Those named |
 //! | `ends` | The strongest and the weakest that open |
-//! | `native` | The one that quadpass picks by itself, in `everywhere`; elsewhere, all seven |
+//! | `native` | The one that quadpass picks by itself. The others then count as not opening |
 //!
 //! The unit tests, the suite and the command line's tests each include this file.
 
@@ -63,6 +63,11 @@ fn ends() -> Vec<Profile> {
 
 /// Whether this machine opens `profile`.
 pub fn opens(profile: Profile) -> bool {
+    // This is for a driver that has been restricted on purpose, so what it lacks is no news.
+    if env::var("QUADPASS_TEST_PROFILES").as_deref() == Ok("native") {
+        static NATIVE: OnceLock<Profile> = OnceLock::new();
+        return profile == *NATIVE.get_or_init(|| attempt(Context::builder()).unwrap());
+    }
     const COUNT: usize = Profile::ALL.len();
     // A panic leaves an answer unset, so in CI every test that asks fails, and not just the first.
     static ANSWERS: [OnceLock<bool>; COUNT] = [const { OnceLock::new() }; COUNT];
