@@ -15,10 +15,11 @@ uniform int count;
 // The bits of a NaN. It fills a short block, and stays behind every real key.
 #define PADDING 0x7fc00000u
 
-shared uint block[BLOCK];
+shared uint block[RUN > 9 ? BLOCK : 9 * THREADS];
 // Counter `nibble * THREADS + thread` counts one invocation's keys with that nibble.
 // Nibbles 8 to 15 use the upper halves of the same words. The keys are in registers
 // meanwhile, so the counters borrow the block, and more workgroups fit on the GPU.
+// With their gaps they need under nine words for each invocation.
 #define counters block
 // For each byte, how far its keys move from their places in the sorted block.
 shared int moves[BYTES];

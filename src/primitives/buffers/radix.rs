@@ -39,9 +39,6 @@ static MOVE: BuiltIn = buffer_body!(
     ]
 );
 
-/// The keys of an invocation: the most that four bits can count. Being odd, it also spreads the
-/// invocations' runs over the banks of shared memory.
-const RUN: usize = 15;
 const BYTES: u64 = 256;
 /// A line takes a whole workgroup however short it is. Below this, a network is less work.
 const SHORTEST_LINE: u64 = 512;
@@ -121,13 +118,13 @@ impl<'a> Sort<'a> {
         let mut after = Words::new(context, len)?;
         self.load(&before, with_places)?;
 
-        let threads = threads(context);
-        let block = threads * RUN;
+        let [threads, run] = block_shape(context);
+        let block = threads * run;
         let blocks_in_line = self.line_len.div_ceil(block as u64);
         let blocks = self.count / self.line_len * blocks_in_line;
         let table = Words::new(context, blocks * BYTES)?;
         let shader = |body| {
-            Shader::workgroups(body, threads, [1, 1]).define([("RUN", RUN), ("UNROLL_ALL", 1)])
+            Shader::workgroups(body, threads, [1, 1]).define([("RUN", run), ("UNROLL_ALL", 1)])
         };
 
         for shift in (0..u32::BITS).step_by(8) {
@@ -165,14 +162,18 @@ impl<'a> Sort<'a> {
     }
 }
 
-/// A larger block has more keys of each byte, which are written together.
-fn threads(context: &Context) -> usize {
-    /// What 256 invocations need: their keys, and a little more.
+/// A workgroup's invocations, and the keys of each. A larger block has more keys of each byte, which
+/// are written together. An odd run spreads the invocations over the banks of shared memory.
+fn block_shape(context: &Context) -> [usize; 2] {
+    /// Fifteen is the most that four bits can count.
+    const LARGE: [usize; 2] = [256, 15];
+    /// What the large block needs: its keys, and a little more.
     const SHARED_BYTES: usize = 18 << 10;
-    let limits = context.caps().limits;
-    if limits.invocations >= 256 && limits.shared_bytes >= SHARED_BYTES {
-        256
-    } else {
-        128
-    }
+    /// It is within what ES 3.1 promises, and needs half the registers.
+    const SMALL: [usize; 2] = [128, 7];
+
+    let caps = context.caps();
+    let fits = caps.limits.invocations >= LARGE[0] && caps.limits.shared_bytes >= SHARED_BYTES;
+    let would_spill = caps.quirks.slow_compute && !caps.quirks.has_no_bus;
+    if fits && !would_spill { LARGE } else { SMALL }
 }

@@ -268,3 +268,26 @@ fn a_sort_reports_its_progress_and_can_be_cancelled() {
         gpu.clear_progress();
     });
 }
+
+/// `everywhere` leaves this profile's compute path to softpipe, which has other limits.
+#[test]
+fn a_sort_fits_the_least_that_es_31_promises() {
+    needs!(Gles31);
+    let builder = Context::builder().profile(quadpass::Profile::Gles31);
+    let gpu = builder
+        .path(quadpass::ExecutionPath::Compute)
+        .build()
+        .unwrap();
+    let image = random(&mut fastrand::Rng::with_seed(1), (3, 2053), 1, Special);
+    let src = upload(&gpu, &image);
+    let before = gpu.stats().dispatches;
+    let places = numbers(ops::argsort(&src, Along::Rows));
+    // The network would take 78 steps.
+    assert!(gpu.stats().dispatches - before < 60);
+    let order = |line: &[f64]| stable_order(line).into_iter().map(|at| at as f64).collect();
+    assert_same(
+        &places,
+        &map_lines(&image, Along::Rows, order),
+        "the places",
+    );
+}
