@@ -95,6 +95,8 @@ impl Runner {
         }
     }
 
+    /// The steps taken so far, which the viewer shows.
+    #[cfg(feature = "viewer")]
     pub fn steps(&self) -> u64 {
         self.steps
     }
