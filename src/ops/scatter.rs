@@ -102,8 +102,8 @@ pub fn scatter_add<A: AnyArray>(target: &A, indices: &IntArray, values: &A) -> R
 
     let work = || {
         indices.ensure_inside(target.shape(), Along::All)?;
-        let sums = lanes::each_plane(values, |plane| scatter::sums(keys, plane, target.shape()))?;
-        scatter::add(target, &lanes::merge(sums)?)
+        let sums = lanes::map_planes(values, |plane| scatter::sums(keys, plane, target.shape()))?;
+        scatter::add(target, &sums)
     };
     run(target, passes(target, values), work).map(array::holding)
 }

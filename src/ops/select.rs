@@ -28,7 +28,7 @@ const PASSES_TO_COMPACT: usize = 20;
 /// ```
 pub fn sort<A: AnyArray>(src: &A, along: Along) -> Result<A> {
     let src = array::grid_of(src)?;
-    let work = || lanes::merge(lanes::each_plane(src, |plane| sorting::sort(plane, along))?);
+    let work = || lanes::map_planes(src, |plane| sorting::sort(plane, along));
     run_sort(src, along, work).map(array::holding)
 }
 

@@ -43,8 +43,7 @@ pub(crate) fn compact(src: &Grid, mask: &Grid) -> Result<Option<Grid>> {
         let Some(marks) = Marks::of(&*lanes::plane(mask, 0)?)? else {
             return Ok(None);
         };
-        let planes = lanes::each_plane(src, |plane| marks.values(plane))?;
-        lanes::merge(planes).map(Some)
+        lanes::map_planes(src, |plane| marks.values(plane)).map(Some)
     };
     buffers::or_portable(mask, Marks::words(mask), by_marks, by_search)
 }

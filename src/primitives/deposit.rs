@@ -80,9 +80,7 @@ impl Deposit<'_> {
         let shares = self.around(corner, target, true)?;
         let weigh = pass(context, &WEIGH).point(self.values).point(&shares);
         let weighted = weigh.make(shape, self.values.channels(), |_, _| {})?;
-        lanes::merge(lanes::each_plane(&weighted, |plane| {
-            scatter::sums(&keys, plane, cells)
-        })?)
+        lanes::map_planes(&weighted, |plane| scatter::sums(&keys, plane, cells))
     }
 
     /// The column and row of one corner for each position, or its two shares.

@@ -74,6 +74,11 @@ pub(crate) fn each_plane<R>(src: &Grid, work: impl Fn(&Grid) -> Result<R>) -> Re
         .collect()
 }
 
+/// One grid, each of whose channels is what `work` makes of that plane of `src`.
+pub(crate) fn map_planes(src: &Grid, work: impl Fn(&Grid) -> Result<Grid>) -> Result<Grid> {
+    merge(each_plane(src, work)?)
+}
+
 /// One grid with a channel from each of the planes.
 pub(crate) fn merge(planes: Vec<Grid>) -> Result<Grid> {
     let mut planes = planes.into_iter();

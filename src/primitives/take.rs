@@ -128,11 +128,11 @@ fn take_in_order(src: &Folded<'_>, requests: &Grid) -> Result<Grid> {
 
     // Sorting by those places brings each value back to where it was asked for.
     let keys = places.channels();
-    let planes = lanes::each_plane(&taken, |plane| {
+    let in_order = lanes::map_planes(&taken, |plane| {
         let records = Folded::new(lanes::join(&places, plane)?, len);
         lanes::select(&network::sort(records, keys)?.grid, keys..keys + 1)
     })?;
-    Folded::new(lanes::merge(planes)?, len).unfold(requests.shape())
+    Folded::new(in_order, len).unfold(requests.shape())
 }
 
 /// Waits for the GPU, and returns the first and the last of some sorted keys.
