@@ -1,8 +1,10 @@
 //! Arrays past the texture limit and past what an `f32` can count.
 
-use quadpass::{BlurOptions, Border, Context, Profile, SobelOptions, SobelOutput, ops};
+use quadpass::ErrorKind::{InvalidArgument, LimitExceeded};
+use quadpass::limits::{MAX_BINS, MAX_POSITION};
+use quadpass::{BlurOptions, Border, Context, Filter, Profile, SobelOptions, SobelOutput, ops};
 
-use crate::support::{BORDERS, Image, is_soak, on_both_paths};
+use crate::support::{BORDERS, Image, assert_refused, is_soak, on_both_paths};
 use crate::with_channels;
 
 #[test]
@@ -23,6 +25,43 @@ fn an_array_of_two_to_the_24_and_three_is_whole_as_a_row_and_as_a_column() {
             }
         },
     );
+}
+
+#[test]
+fn the_most_bins_are_told_apart_and_one_more_is_refused() {
+    on_both_paths(&Context::new().unwrap(), |gpu| {
+        let end = MAX_BINS as f32;
+        let values = [0.5, end - 1.25, end - 0.75, end];
+        let values = gpu.upload((1, 4), &values).unwrap();
+        let counts = ops::histogram(&values, MAX_BINS, 0.0..=end).unwrap();
+        let counts = counts.to_vec().unwrap();
+        assert_eq!((counts[0], &counts[MAX_BINS - 2..]), (1, &[1, 2][..]));
+        assert_eq!(counts.iter().sum::<u32>(), 4);
+
+        let past = ops::histogram(&values, MAX_BINS + 1, 0.0..=end);
+        assert_refused(past, LimitExceeded, "4194304");
+    });
+}
+
+#[test]
+fn a_deposit_is_exact_at_the_furthest_position_and_refused_past_it() {
+    on_both_paths(&Context::new().unwrap(), |gpu| {
+        let end = MAX_POSITION as f32;
+        let values = gpu.upload((1, 1), &[8.0_f32]).unwrap();
+        let deposit = |cols, x: f32| {
+            let target = gpu.zeros::<f32>((1, cols))?;
+            let positions = gpu.upload((1, 1), &[[x, 0.5]])?;
+            ops::deposit(&target, &positions, &values, Filter::Linear, Border::Wrap)
+        };
+
+        // This is a quarter of the way from the last element's centre to that of the first.
+        let shared = deposit(MAX_POSITION, end - 0.25).unwrap().to_vec().unwrap();
+        assert_eq!((shared[0], shared[MAX_POSITION - 1]), (2.0, 6.0));
+        assert_eq!(shared.iter().sum::<f32>(), 8.0);
+
+        assert_refused(deposit(1, end + 0.5), InvalidArgument, "4194304");
+        assert_refused(deposit(MAX_POSITION + 1, 0.5), LimitExceeded, "4194304");
+    });
 }
 
 /// On a software renderer, an array this large is cut into an interior and its borders.

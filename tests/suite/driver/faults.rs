@@ -10,7 +10,7 @@ use super::tour::{sample, tour, tour_with_shader, transfers};
 use crate::support::on_both_paths;
 
 /// One for each way of allocating, compiling and reading back.
-fn profiles() -> impl Iterator<Item = Profile> {
+pub fn profiles() -> impl Iterator<Item = Profile> {
     let profiles = [Profile::Gl43, Profile::Gles3, Profile::Gles2Rgba8];
     profiles
         .into_iter()
@@ -18,7 +18,7 @@ fn profiles() -> impl Iterator<Item = Profile> {
 }
 
 impl Fault {
-    fn kind(self) -> ErrorKind {
+    pub fn kind(self) -> ErrorKind {
         match self {
             Self::OutOfMemory => ErrorKind::OutOfMemory,
             Self::Corrupt | Self::Incomplete => ErrorKind::Driver,
@@ -28,7 +28,7 @@ impl Fault {
     }
 
     /// Runs `work` with the fault at its chance number `skip`. None, if there were not so many.
-    fn during<T>(self, skip: usize, work: impl FnOnce() -> T) -> (T, Option<&'static str>) {
+    pub fn during<T>(self, skip: usize, work: impl FnOnce() -> T) -> (T, Option<&'static str>) {
         state(|state| (state.armed, state.struck) = (Some((self, skip)), None));
         let outcome = work();
         let struck = state(|state| {

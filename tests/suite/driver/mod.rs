@@ -6,6 +6,7 @@ mod faults;
 mod glslang;
 mod hooks;
 mod limited;
+mod mishaps;
 #[cfg(feature = "unstable-lab")]
 mod real;
 mod refusals;

@@ -4,8 +4,8 @@ use std::process::Command;
 
 use quadpass::{BlurOptions, Context, PingPong, ops};
 
-use super::{increment, rounds};
-use crate::support::on_both_paths;
+use super::increment;
+use crate::support::{on_both_paths, rounds};
 
 /// Runs the test called `name` in a process of its own, whose memory no other test moves.
 fn alone(name: &str, test: impl FnOnce()) {

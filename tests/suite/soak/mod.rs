@@ -9,12 +9,6 @@ mod table;
 
 use quadpass::{Access, Context, Kernel};
 
-use crate::support::soak_requested;
-
-fn rounds(all: usize) -> usize {
-    if soak_requested() { all } else { all / 10 }
-}
-
 /// Adds 1 to each element's left neighbour, wrapping around.
 fn increment(gpu: &Context) -> Kernel {
     let window = quadpass::Input::new(Access::Window { radius: 1 }).border(quadpass::Border::Wrap);

@@ -7,8 +7,7 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use quadpass::{BlurOptions, Border, Context, Element, Interpolation, SobelOptions, ops};
 
-use super::rounds;
-use crate::support::{BORDERS, Image, everywhere_tiled};
+use crate::support::{BORDERS, Image, everywhere_tiled, rounds};
 use crate::with_channels;
 
 #[derive(Clone, Debug)]

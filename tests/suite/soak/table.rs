@@ -3,32 +3,13 @@
 use std::cell::RefCell;
 
 use quadpass::Context;
-use quadpass::catalog::{Answers, TABLE};
+use quadpass::catalog::TABLE;
 
-use super::rounds;
-use crate::support::{Image, everywhere_with};
-
-struct Dice(fastrand::Rng);
-
-impl Answers for Dice {
-    fn choose(&mut self, _: &str, count: usize) -> usize {
-        self.0.usize(..count)
-    }
-
-    /// Sizes near those of a texel, of a tile and of a tile of packed texels.
-    fn side(&mut self, _: usize) -> usize {
-        match self.0.u8(..8) {
-            0..3 => self.0.usize(1..10),
-            3..5 => self.0.usize(10..60),
-            5..7 => self.0.usize(60..70),
-            _ => self.0.usize(250..262),
-        }
-    }
-}
+use crate::support::{Dice, Image, everywhere_with, rounds};
 
 #[test]
 fn every_op_keeps_its_bound_with_any_settings() {
-    let dice = RefCell::new(Dice(fastrand::Rng::with_seed(1)));
+    let dice = RefCell::new(Dice::new(1));
     everywhere_with(Context::builder().max_texture_size(64), |gpu| {
         for row in TABLE {
             for _ in 0..rounds(10) {

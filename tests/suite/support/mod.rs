@@ -6,11 +6,13 @@
 
 #[cfg(target_os = "linux")]
 mod angle;
+mod dice;
 #[cfg(target_os = "linux")]
 pub mod host;
 pub mod reference;
 pub mod sampling;
 
+pub use dice::Dice;
 use quadpass::{
     Array2, Border, Context, ContextBuilder, DynArray, Element, Error, ErrorKind, ExecutionPath,
     HostView, Profile,
@@ -59,6 +61,11 @@ pub fn with_context(builder: &ContextBuilder, test: impl FnOnce(&Context)) {
 
 pub fn soak_requested() -> bool {
     std::env::var_os("QUADPASS_TEST_SOAK").is_some_and(|value| value == "1")
+}
+
+/// How many of a long test's rounds to do: a tenth, unless `QUADPASS_TEST_SOAK=1`.
+pub fn rounds(all: usize) -> usize {
+    if soak_requested() { all } else { all / 10 }
 }
 
 /// Whether to run long tests in full: on a GPU, or with `QUADPASS_TEST_SOAK=1`.
