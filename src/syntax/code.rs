@@ -85,6 +85,12 @@ impl<'a> Code<'a> {
         onward.take_while(|&at| !self.ends_level(at))
     }
 
+    /// The places on the level of `places.start`, as far as `places` goes.
+    pub fn level_within(&self, places: Range<usize>) -> impl Iterator<Item = usize> {
+        self.level(places.start)
+            .take_while(move |&at| at < places.end)
+    }
+
     /// The first of `stops` on the level of `start`, or else the end of that level.
     pub fn find(&self, start: usize, stops: &[&str]) -> usize {
         let mut at = start;
@@ -94,11 +100,12 @@ impl<'a> Code<'a> {
         at
     }
 
-    /// Where each item starts in the list whose opening bracket is at `open`.
-    pub fn items(&self, open: usize) -> impl Iterator<Item = usize> {
+    /// The places of each item in the list whose opening bracket is at `open`. Commas part them.
+    pub fn items(&self, open: usize) -> impl Iterator<Item = Range<usize>> {
         let first = open + 1;
-        self.level(first)
-            .filter(move |&at| at == first || self.before(at) == ",")
+        let starts_item = move |&at: &usize| at == first || self.before(at) == ",";
+        let starts = self.level(first).filter(starts_item);
+        starts.map(|start| start..self.find(start, &[","]))
     }
 
     /// The places of the statement that begins at `start`.

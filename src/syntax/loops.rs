@@ -7,7 +7,7 @@ use super::code::Code;
 use super::constants::Constants;
 use super::operators::{Binding, is_number};
 use super::token::is_word;
-use super::{declarations, words};
+use super::{declarations, words, writes};
 
 pub(crate) struct Loop {
     /// The place of its `for` or `while`. That of a `do` loop comes after the body.
@@ -81,8 +81,7 @@ impl<'a> Judge<'a> {
         for function in declarations::functions(code) {
             let name = code.text(function.name);
             functions.insert(name);
-            let mut parameters = code.inside(function.name + 1);
-            if parameters.any(|at| matches!(code.text(at), "out" | "inout")) {
+            if writes::has_output(code, code.inside(function.name + 1)) {
                 writers.insert(name);
             }
         }
@@ -153,7 +152,7 @@ impl<'a> Judge<'a> {
         };
         // In `i < n || more`, the comparison is only a part of the condition.
         let is_looser = |at| Binding::of(code, at).is_some_and(|of| of <= Binding::Order);
-        let mut in_bound = code.level(bound.start).take_while(|&at| at < bound.end);
+        let mut in_bound = code.level_within(bound.clone());
         let compares = code.text(condition.start) == index && !in_bound.any(is_looser);
 
         let step = condition.end + 1;

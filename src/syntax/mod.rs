@@ -49,3 +49,4 @@ pub(crate) mod token;
 pub(crate) mod uniforms;
 pub(crate) mod values;
 pub(crate) mod words;
+mod writes;

@@ -50,8 +50,8 @@ pub(crate) fn reach(code: &Code<'_>, loops: &[Loop], input: &str) -> Reach {
         if code.text(at) != input || !code.is_called(at) {
             continue;
         }
-        for start in code.items(at + 1) {
-            match reader.bounds(start..code.find(start, &[","])) {
+        for offset in code.items(at + 1) {
+            match reader.bounds(offset) {
                 Some([low, high]) => {
                     let farthest = low.unsigned_abs().max(high.unsigned_abs());
                     reach.known = reach.known.max(farthest);

@@ -2,6 +2,7 @@
 //! number in the driver's log is then the kernel's own, but for a fixed offset.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::code::Code;
 use super::loops::{Course, Loop};
@@ -87,9 +88,8 @@ impl Insertions {
     /// GLSL allows that, but Mesa does not.
     fn name_parameters(&mut self, code: &Code<'_>) {
         for function in declarations::functions(code) {
-            for start in code.items(function.name + 1) {
-                let end = code.find(start, &[","]);
-                let level = code.level(start).take_while(|&at| at < end);
+            for Range { start, end } in code.items(function.name + 1) {
+                let level = code.level_within(start..end);
                 // Qualifiers and lengths aside, a parameter is a type and a name.
                 let is_type_or_name = |&at: &usize| {
                     let text = code.text(at);

@@ -26,14 +26,14 @@ const LIKE_STAND_INS: Dialect = Dialect {
 impl Checker<'_> {
     /// The result of the call whose name is at `at`. The types of its arguments are known by now.
     pub(super) fn call(&mut self, at: usize) -> Result<Option<Type>> {
-        let (code, dialect) = (self.code, self.dialect);
+        let Self { code, dialect, .. } = *self;
         let name = code.text(at);
         if let Some(made) = self.type_named(name) {
             return Ok(Some(made));
         }
         let mut arguments = Vec::new();
-        for start in code.items(at + 1) {
-            arguments.push(self.expression(start..code.find(start, &[","])));
+        for argument in code.items(at + 1) {
+            arguments.push(self.expression(argument));
         }
         let arguments: Option<Vec<Type>> = arguments.into_iter().collect();
 

@@ -14,7 +14,7 @@ impl Checker<'_> {
     /// None for what is not understood.
     pub(super) fn expression(&self, places: Range<usize>) -> Option<Type> {
         let code = self.code;
-        let level = || code.level(places.start).take_while(|&at| at < places.end);
+        let level = || code.level_within(places.clone());
         let loosest = level().filter_map(|at| Binding::of(code, at)).min();
         let Some(loosest) = loosest.filter(|&loosest| loosest != Binding::Unary) else {
             return self.operand(places);
@@ -69,7 +69,7 @@ impl Checker<'_> {
             text if is_number(text) => Some(Type::scalar(number_base(text))),
             _ => self.variable(first),
         };
-        for at in code.level(first).take_while(|&at| at < places.end) {
+        for at in code.level_within(first..places.end) {
             found = match code.text(at) {
                 // Whatever came before was the name of a function or a type.
                 "(" => self.parentheses.get(&at).copied(),

@@ -88,9 +88,9 @@ impl Checker<'_> {
     pub(super) fn declare_function(&mut self, name: usize) {
         let code = self.code;
         let mut parameters = Vec::new();
-        for start in code.items(name + 1) {
-            if code.text(start) != "void" {
-                parameters.push(self.type_among(start..code.find(start, &[","])));
+        for parameter in code.items(name + 1) {
+            if code.text(parameter.start) != "void" {
+                parameters.push(self.type_among(parameter));
             }
         }
         // The type of the result may have lengths, as in `float[2] pair()`.
@@ -111,8 +111,7 @@ impl Checker<'_> {
     /// The type in such words as `const in vec2 a[3]`.
     fn type_among(&self, places: Range<usize>) -> Option<Type> {
         let code = self.code;
-        let level = code.level(places.start).take_while(|&at| at < places.end);
-        let texts: Vec<&str> = level.map(|at| code.text(at)).collect();
+        let texts: Vec<&str> = code.level_within(places).map(|at| code.text(at)).collect();
         let element = texts.iter().find_map(|text| self.type_named(text))?;
         Some(element.in_arrays(texts.iter().filter(|&&text| text == "[").count()))
     }

@@ -3,7 +3,7 @@
 //! Mesa keeps the value of a call, or of `c ? a : b`, in a variable of its own, and lets a kernel
 //! assign to that. The value is then lost.
 
-use std::collections::HashMap;
+use std::ops::Range;
 
 use crate::error::Result;
 use crate::syntax::code::Code;
@@ -11,9 +11,7 @@ use crate::syntax::declarations;
 use crate::syntax::operators::Binding;
 use crate::syntax::token::is_word;
 use crate::syntax::words;
-
-/// For a function's name and number of parameters: whether it writes to each of them.
-type Writes<'a> = HashMap<(&'a str, usize), Vec<bool>>;
+use crate::syntax::writes::{self, Writes};
 
 pub(super) fn check(code: &Code<'_>) -> Result<()> {
     let writes = written_parameters(code);
@@ -30,12 +28,10 @@ pub(super) fn check(code: &Code<'_>) -> Result<()> {
         if !code.is_called(at) || words::is_type(code.before(at)) {
             continue;
         }
-        let arguments: Vec<usize> = code.items(at + 1).collect();
-        let written = writes.get(&(code.text(at), arguments.len()));
-        for (&start, &is_written) in arguments.iter().zip(written.into_iter().flatten()) {
-            let is_parameter = words::is_keyword(code.text(start));
-            if is_written && !is_parameter && !is_variable(code, start, code.find(start, &[","])) {
-                return refuse(start);
+        for argument in writes.arguments(code, at) {
+            let is_parameter = words::is_keyword(code.text(argument.start));
+            if !is_parameter && !is_variable(code, argument.clone()) {
+                return refuse(argument.start);
             }
         }
     }
@@ -43,23 +39,11 @@ pub(super) fn check(code: &Code<'_>) -> Result<()> {
 }
 
 fn written_parameters<'a>(code: &Code<'a>) -> Writes<'a> {
-    let mut writes = Writes::new();
-    for (name, inputs, outputs) in words::WRITERS {
-        let is_written = (0..inputs + outputs).map(|index| index >= inputs);
-        writes.insert((name, inputs + outputs), is_written.collect());
-    }
+    let mut writes = Writes::of_built_ins();
     for function in declarations::functions(code) {
-        let mut by_this = Vec::new();
-        for start in code.items(function.name + 1) {
-            let mut words = start..code.find(start, &[","]);
-            by_this.push(words.any(|at| matches!(code.text(at), "out" | "inout")));
-        }
-        // A parameter counts only if every overload writes it.
-        let key = (code.text(function.name), by_this.len());
-        let by_all = writes.entry(key).or_insert(by_this.clone());
-        for (by_all, by_this) in by_all.iter_mut().zip(by_this) {
-            *by_all &= by_this;
-        }
+        let parameters = code.items(function.name + 1);
+        let is_written = parameters.map(|parameter| writes::has_output(code, parameter));
+        writes.add(code.text(function.name), is_written.collect());
     }
     writes
 }
@@ -88,7 +72,7 @@ fn ends_variable(code: &Code<'_>, mut end: usize) -> bool {
                 let open = code.partner(last);
                 let before = code.before(open);
                 let is_call = is_word(before) && !matches!(before, "return" | "else" | "do");
-                return !is_call && is_variable(code, open + 1, last);
+                return !is_call && is_variable(code, open + 1..last);
             }
             _ if code.selects_field(last) => end = last - 1,
             _ => return true,
@@ -96,9 +80,9 @@ fn ends_variable(code: &Code<'_>, mut end: usize) -> bool {
     }
 }
 
-/// Whether all from `start` to `end` is one variable, with any fields and indices.
-fn is_variable(code: &Code<'_>, start: usize, end: usize) -> bool {
-    let mut level = code.level(start).take_while(|&at| at < end);
+/// Whether all of `places` is one variable, with any fields and indices.
+fn is_variable(code: &Code<'_>, places: Range<usize>) -> bool {
+    let mut level = code.level_within(places.clone());
     let has_operator = level.any(|at| Binding::of(code, at).is_some_and(|of| of != Binding::Unary));
-    !has_operator && ends_variable(code, end)
+    !has_operator && ends_variable(code, places.end)
 }

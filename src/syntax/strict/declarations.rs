@@ -5,6 +5,7 @@
 use super::Checker;
 use super::scopes::Symbol;
 use crate::error::Result;
+use crate::syntax::writes;
 
 impl Checker<'_> {
     /// The fields are passed over, since they hide no variable.
@@ -62,18 +63,11 @@ impl Checker<'_> {
             _ => close,
         };
         self.scopes.open(start, end)?;
-        let mut writes = Vec::new();
+        let mut is_written = Vec::new();
         for parameter in code.items(open) {
-            writes.push(self.declare_parameter(parameter));
+            is_written.push(self.declare_parameter(parameter.start));
         }
-
-        // We know no types, and so cannot tell which overload a call means. To refuse nothing that
-        // is valid, a parameter counts as written only if every overload writes it.
-        let function = (code.text(name), writes.len());
-        let by_all = self.writes.entry(function).or_insert(writes.clone());
-        for (by_all, by_this) in by_all.iter_mut().zip(writes) {
-            *by_all &= by_this;
-        }
+        self.writes.add(code.text(name), is_written);
         Ok(close + 1)
     }
 
@@ -86,6 +80,6 @@ impl Checker<'_> {
             // Even a `const` parameter is no constant expression.
             self.scopes.define(end - 1, Symbol::Varies);
         }
-        (start..end).any(|at| matches!(code.text(at), "out" | "inout"))
+        writes::has_output(code, start..end)
     }
 }

@@ -15,13 +15,14 @@ mod scopes;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::ops::Range;
 
 use super::code::Code;
 use super::token::is_word;
 use super::words;
+use super::writes::Writes;
 use crate::error::{Error, Result};
 use scopes::{Scopes, Symbol};
 
@@ -34,7 +35,7 @@ pub(crate) fn check<'a>(code: &'a Code<'a>, given: impl Iterator<Item = &'a str>
         code,
         scopes: Scopes::new(code, given.chain(words::ours())),
         structs: HashSet::new(),
-        writes: HashMap::new(),
+        writes: Writes::default(),
     };
     let mut at = 0;
     while at < code.tokens.len() {
@@ -49,8 +50,8 @@ struct Checker<'a> {
     scopes: Scopes<'a>,
     /// The names of the structs so far, which are types as `float` is.
     structs: HashSet<&'a str>,
-    /// For a function's name and number of parameters: whether it may write to each of them.
-    writes: HashMap<(&'a str, usize), Vec<bool>>,
+    /// Those of the kernel's own functions so far.
+    writes: Writes<'a>,
 }
 
 impl Checker<'_> {
@@ -96,7 +97,7 @@ impl Checker<'_> {
 
     /// Checks what stands in the square brackets that open at `open`.
     fn check_subscript(&self, open: usize) -> Result<()> {
-        let inside = open + 1..self.code.partner(open);
+        let inside = self.code.inside(open);
         let allowed = [Symbol::Constant, Symbol::Index];
         self.ensure_only(
             &allowed,
@@ -107,14 +108,9 @@ impl Checker<'_> {
 
     /// Refuses a loop's index as the argument for an `out` or `inout` parameter.
     fn check_call(&self, name: usize) -> Result<()> {
-        let arguments: Vec<usize> = self.code.items(name + 1).collect();
-        let function = (self.code.text(name), arguments.len());
-        let Some(writes) = self.writes.get(&function) else {
-            return Ok(());
-        };
-        for (&argument, &is_written) in arguments.iter().zip(writes) {
-            if is_written && self.is_index(argument) {
-                return Err(self.index_changed(argument));
+        for argument in self.writes.arguments(self.code, name) {
+            if self.is_index(argument.start) {
+                return Err(self.index_changed(argument.start));
             }
         }
         Ok(())
