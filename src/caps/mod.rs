@@ -116,6 +116,11 @@ impl Dialect {
         }
     }
 
+    /// Whether it is GLSL ES 1.00, the dialect of OpenGL ES 2.0.
+    pub fn is_es2(self) -> bool {
+        self.es && self.is_legacy()
+    }
+
     pub fn is_legacy(self) -> bool {
         self.number <= 120
     }

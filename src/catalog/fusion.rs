@@ -3,7 +3,7 @@
 use super::trial::USUAL_SHAPE;
 use super::{Outcome, Trial};
 use crate::reference::Image;
-use crate::syntax::scan::FLOAT_TYPES;
+use crate::syntax::words::float_type;
 use crate::{Access, Border, Chain, Input, Kernel, Result};
 
 const GAIN: f32 = -0.75;
@@ -56,7 +56,7 @@ pub(super) fn chain(trial: &mut Trial<'_>) -> Result<Outcome> {
 }
 
 fn average(trial: &Trial<'_>, channels: usize, border: Border) -> Result<Kernel> {
-    let element = FLOAT_TYPES[channels - 1];
+    let element = float_type(channels);
     let source = format!("{element} kernel(ivec2 p) {{ return 0.5 * (src(1, -1) + src(-1, 0)); }}");
     let window = Input::new(Access::Window { radius: 1 });
     Kernel::builder("average", source)

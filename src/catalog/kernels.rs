@@ -3,7 +3,7 @@
 use super::trial::{Data, Depth, Form, Forms, USUAL_SHAPE, download};
 use super::{Outcome, Trial};
 use crate::reference::Image;
-use crate::syntax::scan::FLOAT_TYPES;
+use crate::syntax::words::float_type;
 use crate::{
     Access, DynArray, Filter, Input, Kernel, Operand, Result, Sampler, Shape, Stream, ops,
 };
@@ -41,7 +41,7 @@ pub(super) fn expression(trial: &mut Trial<'_>) -> Result<Outcome> {
             ops::eval_into(text, &operands(src, &term, &GAIN), dst)
         },
         streamed: &|stream, src, dst| {
-            let element = FLOAT_TYPES[src.channels() - 1];
+            let element = float_type(src.channels());
             let sum = "gain * src(0, 0) + term(0, 0) * term(0, 0)";
             let source = format!("{element} kernel(ivec2 p) {{ return {sum}; }}");
             let kernel = Kernel::builder("broadcast", source)
@@ -89,7 +89,7 @@ pub(super) fn gather(trial: &mut Trial<'_>) -> Result<Outcome> {
     let table = trial.scattered((len, 1), channels);
     let table = trial.input_from(&table);
 
-    let element = FLOAT_TYPES[channels - 1];
+    let element = float_type(channels);
     let source = format!(
         "{element} kernel(ivec2 p) {{ return table_at(ivec2(0, p.x * stride + p.y - 3)); }}"
     );
@@ -130,7 +130,7 @@ pub(super) fn advect(trial: &mut Trial<'_>) -> Result<Outcome> {
     let border = trial.border();
     let filter = trial.pick("filter", &[Filter::Nearest, Filter::Linear]);
 
-    let element = FLOAT_TYPES[image.channels - 1];
+    let element = float_type(image.channels);
     let source = format!("{element} kernel(ivec2 p) {{ return src_sample(vec2(p) + shift); }}");
     let sampler = Sampler::new(filter).address(border).radius(2);
     let kernel = Kernel::builder("advect", source)

@@ -1,10 +1,11 @@
-//! The trial of each row of the table.
+//! The trials of transfers, of a plain kernel, and of the ops that a stream can run.
 
 use std::f64::consts::PI;
 
 use super::trial::{Data, Depth, Form, Forms, USUAL_SHAPE, download};
 use super::{Outcome, Trial};
 use crate::reference::Image;
+use crate::syntax::words::float_type;
 use crate::{
     Access, Alpha, BlurMethod, BlurOptions, DynArray, Input, Interpolation, Kernel, MatmulOptions,
     Result, Shape, SobelOptions, SobelOutput, Stream,
@@ -51,7 +52,7 @@ pub(super) fn kernel(trial: &mut Trial<'_>) -> Result<Outcome> {
     ];
     let (access, [dx, dy]) = trial.pick("reader", &readers);
     let border = trial.border();
-    let element = ["float", "vec2", "vec3", "vec4"][image.channels - 1];
+    let element = float_type(image.channels);
     let source = format!("{element} kernel(ivec2 p) {{ return gain * src({dx}, {dy}); }}");
     let kernel = Kernel::builder("scale", source)
         .input(

@@ -7,8 +7,9 @@ use super::KernelBuilder;
 use crate::caps::Dialect;
 use crate::error::{Error, ErrorKind, error};
 use crate::syntax::code::Code;
-use crate::syntax::scan::FLOAT_TYPES;
 use crate::syntax::source::{Source, Texts};
+use crate::syntax::token::is_in_word;
+use crate::syntax::words::{FLOAT_TYPES, float_type};
 use crate::syntax::{dialect, stand_ins};
 
 /// A declared name is suggested if it is no more than this many slips of the finger away.
@@ -85,9 +86,7 @@ impl KernelBuilder {
 
     /// A guess from the words that Mesa, NVIDIA and glslang's heirs use for these mistakes.
     fn hint_from_words(&self, complaint: &str, dialect: Dialect) -> Option<&'static str> {
-        let words: Vec<&str> = complaint
-            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-            .collect();
+        let words: Vec<&str> = complaint.split(|c| !is_in_word(c)).collect();
         let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
         let names_reader = self
             .inputs
@@ -120,10 +119,7 @@ impl KernelBuilder {
             } else {
                 "(dx, dy)"
             };
-            inputs.push(format!(
-                "{} {name}{reader}",
-                FLOAT_TYPES[input.channels - 1]
-            ));
+            inputs.push(format!("{} {name}{reader}", float_type(input.channels)));
         }
         let uniforms = self.uniforms.iter().map(|(name, of)| of.declare(name));
         let list = |items: Vec<String>| {

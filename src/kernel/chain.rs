@@ -9,7 +9,7 @@ use super::recipe::{Link, Recipe, Setting};
 use super::{DeclaredUniform, Input, Kernel};
 use crate::error::{Result, ensure, error};
 use crate::limits::MAX_CHAIN_KERNELS;
-use crate::syntax::scan::FLOAT_TYPES;
+use crate::syntax::words::float_type;
 
 /// Kernels that are to run one after another, as one [`Kernel`].
 ///
@@ -232,8 +232,8 @@ impl Joiner {
             named.channels == input.channels,
             InvalidArgument,
             "{kernel} reads {name} as a {}, but before it in the chain {name} is a {}",
-            FLOAT_TYPES[input.channels - 1],
-            FLOAT_TYPES[named.channels - 1]
+            float_type(input.channels),
+            float_type(named.channels)
         );
         Ok(named.value)
     }

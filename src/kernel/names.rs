@@ -10,8 +10,8 @@ use crate::geom::{X, Y};
 use crate::limits::{MAX_KERNEL_INPUTS, MAX_UNIFORM_ARRAY, MAX_WINDOW_RADIUS};
 use crate::syntax::code::Code;
 use crate::syntax::dialect::Given;
-use crate::syntax::scan::FLOAT_TYPES;
-use crate::syntax::token::is_word;
+use crate::syntax::token::{is_in_word, is_word};
+use crate::syntax::words::float_type;
 use crate::syntax::{declarations, words};
 
 /// What follows an input's name in the other names that it brings: `u` brings `u_at` and `u_size`.
@@ -59,7 +59,7 @@ impl KernelBuilder {
             });
         };
         for (name, input) in &self.inputs {
-            let element = FLOAT_TYPES[input.channels - 1];
+            let element = float_type(input.channels);
             add(name, element, false);
             add(&format!("{name}_at"), element, false);
             add(&format!("{name}{SAMPLE_SUFFIX}"), element, false);
@@ -173,7 +173,7 @@ impl Names<'_> {
 
 fn check_identifier(kernel: &str, name: &str) -> Result<()> {
     let starts_well = name.starts_with(|c: char| c.is_ascii_alphabetic());
-    let goes_on_well = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let goes_on_well = name.chars().all(is_in_word);
     ensure!(
         starts_well && goes_on_well && name.len() <= MAX_NAME_LEN,
         InvalidArgument,

@@ -10,7 +10,7 @@ use crate::border::Border;
 use crate::error::{Result, ensure, error};
 use crate::geom::{Shape, X, Y};
 use crate::limits::{MAX_LEGACY_COORDINATE, MAX_SAMPLED_SIDE, MAX_SIDE};
-use crate::syntax::scan::FLOAT_TYPES;
+use crate::syntax::words::float_type;
 
 /// What every message about a shape that cannot be broadcast ends with.
 const BROADCAST_RULE: &str = "only a row, a column or one element is broadcast";
@@ -159,8 +159,8 @@ impl Call<'_> {
                 input.channels == channels,
                 InvalidArgument,
                 "{kernel}: each step's {} replaces the input {name}, but that is a {}",
-                FLOAT_TYPES[channels - 1],
-                FLOAT_TYPES[input.channels - 1]
+                float_type(channels),
+                float_type(input.channels)
             );
             ensure!(
                 binding.shape() == shape,

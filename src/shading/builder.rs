@@ -11,8 +11,9 @@ use crate::context::Context;
 use crate::error::{Error, Result, ensure, error};
 use crate::gl::Refusal;
 use crate::kernel::Includes;
-use crate::limits::{MAX_INCLUDES, MAX_KERNEL_SOURCE};
+use crate::limits::MAX_INCLUDES;
 use crate::syntax::preprocess::{self, Includer};
+use crate::syntax::source::ensure_short_enough;
 
 /// One stage's text, and what messages call it.
 #[derive(Clone, Debug)]
@@ -132,11 +133,7 @@ impl ShaderBuilder {
     }
 
     fn read(&self, Source { name, text }: &Source) -> Result<Listing> {
-        ensure!(
-            text.len() <= MAX_KERNEL_SOURCE,
-            LimitExceeded,
-            "{name} is longer than the limit of {MAX_KERNEL_SOURCE} bytes"
-        );
+        ensure_short_enough(name, text)?;
         let mut included = vec![String::new(); MAX_INCLUDES];
         let mut includer = Includer::new(name, text.len(), &self.includes, &mut included);
         Listing::read(name, text, &mut includer)

@@ -27,9 +27,8 @@ impl<'a> Constants<'a> {
         };
         for variable in variables {
             let name = code.text(variable.name);
-            let is_constant = code.before(variable.kind) == "const";
             let is_integer = matches!(code.text(variable.kind), "int" | "uint");
-            if is_constant
+            if variable.is_const(code)
                 && is_integer
                 && times_declared[name] == 1
                 && let Some(value) = variable.value.and_then(|value| constants.evaluate(value))

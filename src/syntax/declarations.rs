@@ -21,12 +21,26 @@ pub(crate) struct Variable {
     pub value: Option<Range<usize>>,
 }
 
+impl Variable {
+    pub fn is_const(&self, code: &Code<'_>) -> bool {
+        code.before(self.kind) == "const"
+    }
+}
+
 /// The definition of a function.
 pub(crate) struct Function {
     /// The place of its name.
     pub name: usize,
     /// What lies between its braces.
     pub body: Range<usize>,
+}
+
+/// The kinds of variable whose first values must be constant.
+#[derive(Clone, Copy)]
+pub(super) struct FirstValues {
+    pub consts: bool,
+    /// Those outside every function.
+    pub globals: bool,
 }
 
 /// The variables of the declaration whose type is at `kind`; none, if no such thing starts there.
@@ -76,6 +90,23 @@ pub(crate) fn everywhere(code: &Code<'_>) -> Vec<Variable> {
 
 fn declared_at(code: &Code<'_>, places: impl Iterator<Item = usize>) -> Vec<Variable> {
     places.flat_map(|at| variables(code, at)).collect()
+}
+
+/// The expressions of declarations that must be constant: the lengths of arrays, and the first values
+/// that are asked for. Dialects differ in which of those they need.
+pub(super) fn constant_places(code: &Code<'_>, of: FirstValues) -> Vec<Range<usize>> {
+    let mut places = Vec::new();
+    for variable in everywhere(code) {
+        places.extend(variable.lengths.iter().map(|&open| code.inside(open)));
+        if of.consts && variable.is_const(code) {
+            places.extend(variable.value);
+        }
+    }
+    if of.globals {
+        let globals = on_level(code, 0).into_iter();
+        places.extend(globals.filter_map(|global| global.value));
+    }
+    places
 }
 
 /// The functions that the code defines, in order. Prototypes are left out.

@@ -86,7 +86,7 @@ impl<'a> Judge<'a> {
             }
         }
         let globals = declarations::on_level(code, 0).into_iter();
-        let globals = globals.filter(|global| code.before(global.kind) != "const");
+        let globals = globals.filter(|global| !global.is_const(code));
         Self {
             code,
             constants: Constants::new(code),

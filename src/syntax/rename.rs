@@ -27,7 +27,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::code::Code;
 use super::token::is_word;
-use super::words;
+use super::{declarations, words};
 
 /// Stands for the prefix. It is no character of GLSL, so `rules` has refused any of the user's.
 const MARK: &str = "@";
@@ -177,10 +177,7 @@ fn field_declarations(code: &Code<'_>) -> HashSet<usize> {
 /// Whether a word in a declaration is the name of a variable or a field, and not its type. What
 /// comes after any lengths tells: in `T[2] a[3];` a word follows the type, and `;` the name.
 fn names_a_variable(code: &Code<'_>, at: usize) -> bool {
-    let mut next = at + 1;
-    while code.text(next) == "[" {
-        next = code.skip(next);
-    }
+    let (_, next) = declarations::lengths(code, at + 1);
     matches!(code.text(next), "=" | "," | ";")
 }
 

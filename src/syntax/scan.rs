@@ -3,10 +3,8 @@
 
 use super::lines::Lines;
 use super::token::Token;
+use super::words::float_channels;
 use crate::error::{Result, error};
-
-/// GLSL's float types, by their number of channels less one.
-pub(crate) const FLOAT_TYPES: [&str; 4] = ["float", "vec2", "vec3", "vec4"];
 
 /// The signatures that `kernel` may have, for messages.
 const FORMS: &str = "`float kernel(ivec2 p)` (or vec2, vec3, vec4), or `void kernel(ivec2 p, out float a, out vec2 b, ...)`";
@@ -68,12 +66,12 @@ fn parse_signature<'a>(tokens: &[Token<'a>], start: usize) -> Option<Signature<'
         let (&["out", kind] | &["out", kind, _]) = parameter else {
             return None;
         };
-        outputs.push(channels(kind)?);
+        outputs.push(float_channels(kind)?);
     }
     // A kernel has a return value or `out` parameters: not both, and not neither.
     let returns = outputs.is_empty();
     if returns {
-        outputs.push(channels(return_type)?);
+        outputs.push(float_channels(return_type)?);
     } else if return_type != "void" {
         return None;
     }
@@ -83,11 +81,6 @@ fn parse_signature<'a>(tokens: &[Token<'a>], start: usize) -> Option<Signature<'
         returns,
         outputs,
     })
-}
-
-fn channels(float_type: &str) -> Option<usize> {
-    let index = FLOAT_TYPES.iter().position(|&known| known == float_type)?;
-    Some(index + 1)
 }
 
 /// A mention of an input.

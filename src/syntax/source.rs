@@ -45,11 +45,7 @@ impl<'a> Source<'a> {
 
     pub fn parts(&self, texts: &'a mut Texts) -> Result<Parts<'a>> {
         let name = self.name;
-        ensure!(
-            self.text.len() <= MAX_KERNEL_SOURCE,
-            LimitExceeded,
-            "{name} is longer than the limit of {MAX_KERNEL_SOURCE} bytes"
-        );
+        ensure_short_enough(name, self.text)?;
         texts.own = comments::remove(name, self.text)?;
         texts.defines = preprocess::values_of(name, self.defines)?;
         // Tokens borrow one file while the next is read, so each has a slot of its own from the start.
@@ -68,6 +64,16 @@ impl<'a> Source<'a> {
             pragmas: output.pragmas,
         })
     }
+}
+
+/// Refuses the text called `name` if it is too long by itself, without the files that it includes.
+pub(crate) fn ensure_short_enough(name: &str, text: &str) -> Result<()> {
+    ensure!(
+        text.len() <= MAX_KERNEL_SOURCE,
+        LimitExceeded,
+        "{name} is longer than the limit of {MAX_KERNEL_SOURCE} bytes"
+    );
+    Ok(())
 }
 
 /// For tests: the code of a text that needs nothing else. Its texts are never freed.

@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::code::Code;
-use super::declarations;
+use super::declarations::{self, FirstValues};
 
 /// The functions of GLSL that have a stand-in.
 pub(crate) const NAMES: [&str; 3] = ["isnan", "isinf", "tanh"];
@@ -49,15 +49,11 @@ fn is_the_kernels_own(code: &Code<'_>, name: &str) -> bool {
 
 /// The expressions that must be constant in some dialect.
 fn constant_places(code: &Code<'_>) -> Vec<Range<usize>> {
-    let mut places = Vec::new();
-    for variable in declarations::everywhere(code) {
-        places.extend(variable.lengths.iter().map(|&open| code.inside(open)));
-        if code.before(variable.kind) == "const" {
-            places.extend(variable.value);
-        }
-    }
-    let globals = declarations::on_level(code, 0).into_iter();
-    places.extend(globals.filter_map(|global| global.value));
+    let all = FirstValues {
+        consts: true,
+        globals: true,
+    };
+    let mut places = declarations::constant_places(code, all);
     // Before GLSL 1.30, `case` may be a variable.
     for keyword in code.mentions("case") {
         let end = code.find(keyword, &[":", ";", "="]);

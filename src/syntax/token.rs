@@ -31,6 +31,11 @@ impl Token<'_> {
         let end = self.text.as_bytes().as_ptr_range().end;
         end == next.text.as_ptr()
     }
+
+    /// How many bytes come before it in `source`, the text that it was cut from.
+    pub fn offset_in(&self, source: &str) -> usize {
+        self.text.as_ptr().addr() - source.as_ptr().addr()
+    }
 }
 
 /// Whether two neighbours are on one line, or on two that a `\` joins.
@@ -42,6 +47,11 @@ pub(crate) fn share_a_line(first: &Token<'_>, second: &Token<'_>) -> bool {
 /// Whether a token is a keyword or a name.
 pub(crate) fn is_word(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+}
+
+/// Whether a character may stand in a word, after its first.
+pub(crate) fn is_in_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
 }
 
 /// A mistake on a line of the source called `name`.
@@ -89,7 +99,7 @@ fn word_or_number_len(bytes: &[u8]) -> usize {
             b'.' => is_number,
             // `1e-3` is one number. But e is a hexadecimal digit, so `0x1e-3` is a subtraction.
             b'+' | b'-' => is_number && !is_hexadecimal && matches!(bytes[at - 1], b'e' | b'E'),
-            _ => byte.is_ascii_alphanumeric() || byte == b'_',
+            _ => is_in_word(byte.into()),
         };
         if !belongs {
             return at;

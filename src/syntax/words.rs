@@ -26,7 +26,7 @@ const FUNCTIONS: &str = "abs acos acosh all any asin asinh atan atanh barrier bi
     atomicAnd atomicCompSwap atomicExchange atomicMax atomicMin atomicOr atomicXor";
 
 /// The other built-in functions that can be called without a sampler or an image. Inputs and uniforms
-/// have always been free to take these names.
+/// may take these names, since to forbid them would break kernels that do.
 const RARE_FUNCTIONS: &str = "interpolateAtCentroid interpolateAtOffset interpolateAtSample \
     memoryBarrierAtomicCounter memoryBarrierBuffer memoryBarrierImage packDouble2x32 unpackDouble2x32";
 
@@ -39,6 +39,9 @@ pub(super) const WRITERS: [(&str, usize, usize); 6] = [
     ("umulExtended", 2, 2),
     ("imulExtended", 2, 2),
 ];
+
+/// GLSL's float types, by their number of channels less one.
+pub(crate) const FLOAT_TYPES: [&str; 4] = ["float", "vec2", "vec3", "vec4"];
 
 /// The uniforms that `glsl/lib/user.glsl` gives to every kernel.
 pub(crate) const OUR_UNIFORMS: [&str; 2] = ["out_size", "step_index"];
@@ -55,9 +58,21 @@ pub(crate) fn ours<'a>() -> impl Iterator<Item = &'a str> {
         .chain(OUR_FUNCTIONS)
 }
 
+/// Whether `word` is in a list of words with spaces between them.
 pub(super) fn among(list: &str, word: &str) -> bool {
     // Most words are not there at all, which the first test finds out far sooner.
     list.contains(word) && list.split(' ').any(|known| known == word)
+}
+
+/// The type of an element with 1 to 4 channels.
+pub(crate) fn float_type(channels: usize) -> &'static str {
+    FLOAT_TYPES[channels - 1]
+}
+
+/// The channels of an element of this type, if it is one of [`FLOAT_TYPES`].
+pub(crate) fn float_channels(word: &str) -> Option<usize> {
+    let index = FLOAT_TYPES.iter().position(|&known| known == word)?;
+    Some(index + 1)
 }
 
 /// How many numbers a value of this built-in type holds: 3 for `ivec3`, and 8 for `mat2x4`.

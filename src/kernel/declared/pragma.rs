@@ -10,9 +10,9 @@
 use crate::border::Border;
 use crate::filter::Filter;
 use crate::kernel::{Access, Input, Sampler};
-use crate::syntax::scan::FLOAT_TYPES;
 use crate::syntax::token::{Token, is_word};
 use crate::syntax::values::{Known, Outcome};
+use crate::syntax::words::float_channels;
 
 const FORMS: &str = "write `input TYPE NAME SETTINGS` or `uniform NAME range(LOW, HIGH)`";
 const SETTINGS: &str =
@@ -37,12 +37,12 @@ pub(super) fn parse<'a>(tokens: &[Token<'a>], known: &Known<'_>) -> Outcome<Stat
         let item = items.get(index).filter(|item| item.arguments.is_empty());
         item.map(|item| item.word)
     };
-    let type_index = FLOAT_TYPES.iter().position(|&name| Some(name) == bare(1));
-    match (bare(0), bare(1), type_index) {
-        (Some("input"), _, Some(type_index)) => {
+    let channels = bare(1).and_then(float_channels);
+    match (bare(0), bare(1), channels) {
+        (Some("input"), _, Some(channels)) => {
             let name = bare(2).ok_or("the input's name must follow its type")?;
             let input = input(&items[3..], known)?;
-            Ok(Statement::Input(name, input.channels(type_index + 1)))
+            Ok(Statement::Input(name, input.channels(channels)))
         }
         (Some("input"), Some(name), None) => Ok(Statement::Input(name, input(&items[2..], known)?)),
         (Some("uniform"), Some(name), _) => match &items[2..] {

@@ -110,11 +110,10 @@ impl KernelBuilder {
             "{name} has more than {MAX_KERNEL_OUTPUTS} outputs"
         );
         self.check_portable_uses(&code, &signature)?;
-        if let Some(caps) = caps {
-            let is_es2 = caps.dialect.es && caps.dialect.is_legacy();
-            if is_es2 {
-                self.ensure_strict(&code, caps)?;
-            }
+        if let Some(caps) = caps
+            && caps.dialect.is_es2()
+        {
+            self.ensure_strict(&code, caps)?;
         }
 
         let loops = loops::all(&code);

@@ -27,7 +27,7 @@ use rustc_hash::FxBuildHasher;
 use super::Form;
 use crate::layout::{Encoding, Layout};
 use crate::syntax::lines::Lines;
-use crate::syntax::scan::FLOAT_TYPES;
+use crate::syntax::words::float_type;
 use crate::syntax::{rename, words};
 pub(crate) use input::UserInput;
 pub(crate) use mosaic::Mosaic;
@@ -173,9 +173,4 @@ pub(super) fn uniform_name(name: &str, prefix: &str) -> String {
         return name.to_owned();
     }
     rename::with_prefix(&rename::marked(name), prefix)
-}
-
-/// The GLSL type of an element with this many channels.
-fn float_type(channels: usize) -> &'static str {
-    FLOAT_TYPES[channels - 1]
 }

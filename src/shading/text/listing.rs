@@ -11,7 +11,7 @@ use crate::shader;
 use crate::syntax::comments;
 use crate::syntax::lines::Lines;
 use crate::syntax::preprocess::{self, Includer};
-use crate::syntax::token::{self, mistake};
+use crate::syntax::token::{self, is_in_word, mistake};
 
 #[derive(Clone, Debug)]
 struct Line {
@@ -177,7 +177,6 @@ impl Listing {
 
     /// Replaces each word for which `replacement` has a text.
     pub fn respell<'a>(&mut self, replacement: impl Fn(&str) -> Option<&'a str>) {
-        let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
         for line in &mut self.lines {
             let mut text = String::new();
             // Each piece is a word, which may be empty, and the one character that ends it.

@@ -2,6 +2,7 @@
 
 use super::types::Type;
 use crate::caps::Dialect;
+use crate::syntax::words;
 
 /// The first version of desktop GLSL that has an overload, and the first of GLSL ES.
 type Since = [u32; 2];
@@ -156,7 +157,7 @@ pub(super) struct Overloads {
 pub(super) fn overloads(name: &str, dialect: Dialect) -> Overloads {
     let mut overloads = Overloads::default();
     for (names, pattern, since) in TABLE {
-        if !names.split(' ').any(|known| known == name) {
+        if !words::among(names, name) {
             continue;
         }
         let lot = if dialect.number >= since[usize::from(dialect.es)] {

@@ -148,7 +148,7 @@ impl<'a> Checker<'a> {
     /// GLSL ES 1.00 cannot assign, compare or return an array, even one that is inside a struct.
     fn check_copy(&self, operator: usize) -> Result<()> {
         let code = self.code;
-        if !(self.dialect.es && self.dialect.is_legacy()) || self.with_arrays.is_empty() {
+        if !self.dialect.is_es2() || self.with_arrays.is_empty() {
             return Ok(());
         }
         // The operand ends where something binds no more tightly than `==`.

@@ -9,9 +9,10 @@ use super::types::Base;
 use crate::caps::Dialect;
 use crate::error::Result;
 use crate::syntax::code::Code;
+use crate::syntax::declarations::{self, FirstValues};
 use crate::syntax::operators::is_number;
 use crate::syntax::token::is_word;
-use crate::syntax::{declarations, integer, words};
+use crate::syntax::{integer, words};
 
 pub(super) fn check(code: &Code<'_>, dialect: Dialect) -> Result<()> {
     let refuse = |at, rule: &str| Err(code.mistake(at, format!("{} {rule}", name_of(dialect))));
@@ -36,13 +37,14 @@ pub(super) fn check(code: &Code<'_>, dialect: Dialect) -> Result<()> {
 /// What the dialect has against a token, if anything.
 fn objection(code: &Code<'_>, at: usize, dialect: Dialect) -> Option<String> {
     let text = code.text(at);
-    let is_es2 = dialect.es && dialect.is_legacy();
+    let is_es2 = dialect.is_es2();
+    let has_doubles = dialect.number >= 400 && !dialect.es;
     if is_number(text) {
         let value = integer::evaluate(&code.tokens[at..=at], &|_| None);
         let is_known = match number_base(text) {
             Base::Int | Base::Uint if value.is_none_or(|value| value > u32::MAX.into()) => false,
             Base::Uint => !dialect.is_legacy(),
-            Base::Double => dialect.number >= 400 && !dialect.es,
+            Base::Double => has_doubles,
             Base::Float if is_es2 && text.ends_with(['f', 'F']) => {
                 return Some(format!(
                     "has no `f` after a number; remove that of `{text}`"
@@ -53,7 +55,6 @@ fn objection(code: &Code<'_>, at: usize, dialect: Dialect) -> Option<String> {
         return (!is_known).then(|| format!("has no such number as `{text}`"));
     }
 
-    let has_doubles = dialect.number >= 400 && !dialect.es;
     let is_double = text == "double" || (text.starts_with("dvec") && words::is_type(text));
     let is_missing = match text {
         "%" | "%=" if dialect.is_legacy() => return Some("has no `%`; use `imod`".into()),
@@ -83,35 +84,29 @@ fn stray_semicolon(code: &Code<'_>) -> Option<usize> {
 
 /// The expressions of declarations that must be constant.
 pub(super) fn constant_places(code: &Code<'_>, dialect: Dialect) -> Vec<Range<usize>> {
-    let mut must_be_constant = Vec::new();
-    // From 4.20 on, a `const` only cannot be assigned to.
-    let is_strict = dialect.es || dialect.number < 420;
-    for variable in declarations::everywhere(code) {
-        must_be_constant.extend(variable.lengths.iter().map(|&open| code.inside(open)));
-        if is_strict && code.before(variable.kind) == "const" {
-            must_be_constant.extend(variable.value);
-        }
-    }
-    if dialect.es {
-        let globals = declarations::on_level(code, 0).into_iter();
-        must_be_constant.extend(globals.filter_map(|global| global.value));
-    }
-    must_be_constant
+    let first_values = FirstValues {
+        // From 4.20 on, a `const` only cannot be assigned to.
+        consts: dialect.es || dialect.number < 420,
+        globals: dialect.es,
+    };
+    declarations::constant_places(code, first_values)
 }
 
 /// Where a constant is needed, the place of something that may not be taken for one.
 fn false_constant(code: &Code<'_>, dialect: Dialect) -> Option<usize> {
-    constant_places(code, dialect)
-        .into_iter()
-        .flatten()
-        .find_map(|at| {
-            let text = code.text(at);
-            if code.is_called(at) && words::among(NEVER_CONSTANT, text) {
-                return Some(at);
+    for at in constant_places(code, dialect).into_iter().flatten() {
+        let text = code.text(at);
+        if code.is_called(at) && words::among(NEVER_CONSTANT, text) {
+            return Some(at);
+        }
+        // A comma between parentheses that are no call's is the operator.
+        let is_grouping = text == "(" && !is_word(code.before(at)) && code.before(at) != "]";
+        if is_grouping {
+            let comma = code.find(at + 1, &[","]);
+            if code.text(comma) == "," {
+                return Some(comma);
             }
-            // A comma between parentheses that are no call's is the operator.
-            let is_grouping = text == "(" && !is_word(code.before(at)) && code.before(at) != "]";
-            let comma = is_grouping.then(|| code.find(at + 1, &[","]))?;
-            (code.text(comma) == ",").then_some(comma)
-        })
+        }
+    }
+    None
 }

@@ -4,7 +4,7 @@
 //! A comparison gives 1 or 0, and any number but 0 counts as true.
 
 use super::statements::{Statements, Value, packed};
-use crate::syntax::scan::FLOAT_TYPES;
+use crate::syntax::words::{self, FLOAT_TYPES, float_channels};
 
 /// What stands for each argument in a template. No argument has a capital in it.
 const PLACES: [&str; 3] = ["A", "B", "C"];
@@ -81,8 +81,8 @@ pub(super) struct Calculator {
 impl Calculator {
     /// Applies a function or operator that exists. An error is a phrase that follows its name.
     pub fn apply(&mut self, name: &str, arguments: &[Value]) -> Result<Value, String> {
-        if let Some(index) = FLOAT_TYPES.iter().position(|&known| known == name) {
-            return construct(index + 1, arguments);
+        if let Some(channels) = float_channels(name) {
+            return construct(channels, arguments);
         }
         let (applied, template) = find(name, arguments.len())?;
         let template = template.replace("NAME", name);
@@ -113,7 +113,7 @@ impl Calculator {
 fn find(name: &str, count: usize) -> Result<(Applied, &'static str), String> {
     let mut counts = Vec::new();
     for &(names, takes, applied, template) in FUNCTIONS.iter().chain(OPERATORS) {
-        if !names.split(' ').any(|known| known == name) {
+        if !words::among(names, name) {
             continue;
         }
         if takes == count {

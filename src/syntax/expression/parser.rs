@@ -254,8 +254,7 @@ impl<'a> Parser<'a> {
     /// `why` is a phrase about the token at `at`.
     fn mistake(&self, at: usize, why: impl Display) -> Error {
         let token = self.tokens[at].text;
-        // A token is a slice of the text, so their addresses say where it stands.
-        let offset = token.as_ptr().addr() - self.text.as_ptr().addr();
+        let offset = self.tokens[at].offset_in(self.text);
         let column = self.text[..offset].chars().count() + 1;
         let title = title(self.text);
         error!(Compile, "in {title}, `{token}` at character {column} {why}")

@@ -1,6 +1,6 @@
 //! Collects the statements of an expression's kernel.
 
-use crate::syntax::scan::FLOAT_TYPES;
+use crate::syntax::words::float_type;
 
 /// A value, as the GLSL for each of its channels. Each is a literal, a variable or a field of one, so it
 /// may be used twice, and beside any operator.
@@ -18,7 +18,7 @@ impl Statements {
     /// Adds a statement that computes `glsl`, which has this many channels, and returns its result.
     pub fn compute(&mut self, channels: usize, glsl: &str) -> Value {
         let variable = format!("value{}", self.lines.len());
-        let of_type = FLOAT_TYPES[channels - 1];
+        let of_type = float_type(channels);
         self.lines
             .push(format!("    {of_type} {variable} = {glsl};\n"));
         match channels {
@@ -29,7 +29,7 @@ impl Statements {
 
     /// The function `kernel`, which runs the statements and returns `result`.
     pub fn into_kernel(self, result: &[String]) -> String {
-        let of_type = FLOAT_TYPES[result.len() - 1];
+        let of_type = float_type(result.len());
         let statements = self.lines.concat();
         let result = packed(result);
         format!("{of_type} kernel(ivec2 p) {{\n{statements}    return {result};\n}}\n")
@@ -44,5 +44,5 @@ pub(super) fn fields(vector: &str, channels: usize) -> Value {
 
 /// A value as one `float` or vector of GLSL.
 pub(super) fn packed(value: &[String]) -> String {
-    format!("{}({})", FLOAT_TYPES[value.len() - 1], value.join(", "))
+    format!("{}({})", float_type(value.len()), value.join(", "))
 }

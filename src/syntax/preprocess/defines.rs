@@ -9,14 +9,14 @@ use crate::limits::MAX_KERNEL_SOURCE;
 use crate::syntax::code::Code;
 use crate::syntax::comments;
 use crate::syntax::lines::Lines;
-use crate::syntax::token::{is_word, tokens};
+use crate::syntax::token::{is_in_word, is_word, tokens};
 
 /// The value of each macro, without its comments. `kernel` is for messages.
 pub(crate) fn values_of(kernel: &str, defines: &[(String, String)]) -> Result<Vec<String>> {
     let mut values = Vec::new();
     let mut bytes = 0;
     for (index, (name, value)) in defines.iter().enumerate() {
-        let goes_on_well = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let goes_on_well = name.chars().all(is_in_word);
         ensure!(
             is_word(name) && goes_on_well && name != "defined",
             InvalidArgument,

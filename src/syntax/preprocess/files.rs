@@ -80,8 +80,7 @@ fn between<'a>(text: &'a str, tokens: &[Token<'a>]) -> &'a str {
     let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else {
         return "";
     };
-    let start_of = |token: &Token<'_>| token.text.as_ptr().addr() - text.as_ptr().addr();
-    &text[start_of(first)..start_of(last) + last.text.len()]
+    &text[first.offset_in(text)..last.offset_in(text) + last.text.len()]
 }
 
 /// The name in the argument of an `#include`, if that is one.

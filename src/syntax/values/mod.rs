@@ -146,7 +146,7 @@ impl<'a> Known<'a> {
     pub fn new(code: &Code<'a>) -> Self {
         let mut known = Self(HashMap::new());
         for variable in declarations::on_level(code, 0) {
-            if code.before(variable.kind) == "const"
+            if variable.is_const(code)
                 && let Ok(Some(value)) = known.first_value(code, &variable)
             {
                 known.0.insert(code.text(variable.name), value);
