@@ -34,6 +34,12 @@ impl Border {
             _ => None,
         }
     }
+
+    /// The value of a constant border along either axis. If both have one they are equal, and with
+    /// none no shader reads it.
+    pub(crate) fn fill_of([across, down]: [Self; 2]) -> f32 {
+        across.fill().or(down.fill()).unwrap_or(0.0)
+    }
 }
 
 /// A border mode as a shader is compiled for it. The numbers are those of `glsl/lib/border.glsl`.

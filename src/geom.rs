@@ -13,6 +13,15 @@ pub(crate) const X: usize = 0;
 /// The index of the axis that runs down the rows.
 pub(crate) const Y: usize = 1;
 
+/// A pair for along the lines and across them, as a pair for x and y. It is its own inverse.
+pub(crate) fn oriented<T>(axis: usize, [along, across]: [T; 2]) -> [T; 2] {
+    if axis == X {
+        [along, across]
+    } else {
+        [across, along]
+    }
+}
+
 /// The size of an array. A `(rows, cols)` tuple converts to it, and it is displayed in that order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {

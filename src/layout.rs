@@ -8,6 +8,12 @@
 /// Drivers pad the rows of a texture, commonly to this many bytes, which thin textures feel.
 pub(crate) const ROW_ALIGNMENT: usize = 64;
 
+/// The most elements in a quad. A cut at a multiple of this splits no quad, whatever the layout.
+pub(crate) const QUAD_MULTIPLE: usize = 4;
+
+/// The same along each axis: rows can be parted anywhere.
+pub(crate) const QUAD_ALIGNMENT: [usize; 2] = [QUAD_MULTIPLE, 1];
+
 /// The formats of our textures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Format {

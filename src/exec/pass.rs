@@ -180,11 +180,7 @@ impl<'a> Input<'a> {
 
     /// The value of a constant border. With any other it is 0, and the shader does not read it.
     pub(super) fn fill(&self) -> f32 {
-        let Some(borders) = self.border else {
-            return 0.0;
-        };
-        let constant = borders[X].fill().or(borders[Y].fill());
-        constant.unwrap_or(0.0)
+        self.border.map_or(0.0, Border::fill_of)
     }
 }
 

@@ -78,10 +78,7 @@ impl Grid {
     ) -> Result<Self> {
         let context = outline.context;
         let tiling = outline.tiling();
-        let count = Rect::whole(tiling.size)
-            .cut_at_multiples(tiling.tile)
-            .count();
-        let tiles = (0..count).map(|index| context.pool().recall(label, index));
+        let tiles = (0..tiling.tile_count()).map(|index| context.pool().recall(label, index));
         if let Some(tiles) = tiles.collect() {
             return Ok(Self {
                 context: context.clone(),

@@ -10,7 +10,7 @@ use super::Call;
 use super::call::NO_MIPMAPS;
 use super::frame::{Frame, Margins};
 use super::fuse::Way;
-use super::mosaic::{self, Mosaics};
+use super::mosaic::Mosaics;
 use super::recipe::{Link, Recipe, Setting};
 use super::task::{Placed, Task};
 use super::value::Value;
@@ -122,10 +122,10 @@ impl<'a> Course<'a> {
             if self.margins.is_made(value) {
                 is_lasting = false;
                 let made = Outline::floats(self.context(), self.whole().xy(), how.channels);
-                self.has_mosaics |= mosaic::tile_count(made.tiling()) > 1;
+                self.has_mosaics |= made.tiling().tile_count() > 1;
             }
             if let Some(Some(held)) = resident.get(value) {
-                self.has_mosaics |= mosaic::tile_count(held.grid.tiling) > 1;
+                self.has_mosaics |= held.grid.tiling.tile_count() > 1;
             }
         }
         if !self.has_mosaics || !is_lasting || !link.definition.is_portable() {

@@ -17,10 +17,8 @@
 use super::recipe::{Link, Recipe};
 use crate::border::{Border, Edge};
 use crate::geom::{Rect, Shape, X, Y};
+use crate::layout::QUAD_ALIGNMENT;
 use crate::plan::{Footprint, Reach, View};
-
-/// A pass begins and ends at the edge of a quad, so margins along the rows are multiples of this.
-const ALIGNMENT: [usize; 2] = [4, 1];
 
 /// The elements that a grid holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,7 +112,12 @@ impl Margins<'_> {
         let edges = self.edges();
         Frame([X, Y].map(|axis| {
             let need = footprint[axis].need(block, Rect::whole([1, 1]));
-            View::covering(need, self.whole.xy()[axis], edges[axis], ALIGNMENT[axis])
+            View::covering(
+                need,
+                self.whole.xy()[axis],
+                edges[axis],
+                QUAD_ALIGNMENT[axis],
+            )
         }))
     }
 
@@ -123,7 +126,7 @@ impl Margins<'_> {
         [X, Y].map(|axis| {
             // If a row wraps, neither of its parts need be a whole number of quads.
             let rounding = if margin[axis] > 0 {
-                2 * (ALIGNMENT[axis] - 1)
+                2 * (QUAD_ALIGNMENT[axis] - 1)
             } else {
                 0
             };
@@ -141,9 +144,10 @@ impl Margins<'_> {
         links.iter().filter_map(of_link).sum()
     }
 
+    /// How far a window reads. A pass begins and ends at the edge of a quad, so that is in whole quads.
     fn reach(&self, halo: Option<usize>, axis: usize) -> u64 {
         match halo {
-            Some(halo) => halo.next_multiple_of(ALIGNMENT[axis]) as u64,
+            Some(halo) => halo.next_multiple_of(QUAD_ALIGNMENT[axis]) as u64,
             None => self.whole.xy()[axis] as u64,
         }
     }

@@ -126,12 +126,6 @@ impl Input {
         }
     }
 
-    /// The value of a constant border. If both axes have one they are equal, and with none it is unused.
-    pub(super) fn fill(&self) -> f32 {
-        let [across, down] = self.border;
-        across.fill().or(down.fill()).unwrap_or(0.0)
-    }
-
     /// How far from `p` it may be read, or `None` if it may be read anywhere.
     pub(super) fn radius(&self) -> Option<usize> {
         match self.access {

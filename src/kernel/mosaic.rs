@@ -70,18 +70,18 @@ impl<'a> Large<'a> {
     }
 
     fn units(&self) -> usize {
-        tile_count(self.tiling())
+        self.tiling().tile_count()
     }
 
     fn fold_if_that_saves_units(&mut self) {
-        self.is_folded = tile_count(self.folded.tiling()) < tile_count(self.grid.tiling);
+        self.is_folded = self.folded.tiling().tile_count() < self.grid.tiling.tile_count();
     }
 
     fn mosaic(&self, second_unit: usize) -> Mosaic {
         let tiling = self.tiling();
         Mosaic {
             folded_width: self.is_folded.then_some(tiling.size[X]),
-            tiles: tiles_along(tiling),
+            tiles: tiling.tiles(),
             tile: tiling.tile,
             second_unit,
         }
@@ -112,7 +112,7 @@ impl Mosaics {
         let mut large = Vec::new();
         for (index, (grid, input)) in grids.zip(&definition.inputs).enumerate() {
             if let (Some(grid), None) = (grid, input.radius())
-                && tile_count(grid.tiling) > 1
+                && grid.tiling.tile_count() > 1
             {
                 large.push(Large::new(index, grid));
             }
@@ -203,20 +203,10 @@ impl Units<'_> {
 
 /// Each tile of `grid` as an input of a pass: the first, and then the others row by row.
 pub(super) fn tiles(grid: &Grid) -> (exec::Input<'_>, impl Iterator<Item = exec::Input<'_>>) {
-    let [across, down] = tiles_along(grid.tiling);
+    let [across, down] = grid.tiling.tiles();
     let tile = move |number: usize| {
         let rect = grid.tiling.tile_rect([number % across, number / across]);
         exec::Input::new(grid, Reach::within(rect))
     };
     (tile(0), (1..across * down).map(tile))
-}
-
-/// How many tiles there are, across and down.
-fn tiles_along(tiling: Tiling) -> [usize; 2] {
-    [X, Y].map(|axis| tiling.size[axis].div_ceil(tiling.tile[axis]))
-}
-
-pub(super) fn tile_count(tiling: Tiling) -> usize {
-    let [across, down] = tiles_along(tiling);
-    across * down
 }

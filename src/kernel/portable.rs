@@ -15,6 +15,7 @@ use crate::error::{Error, ErrorKind, Result, error};
 use crate::exec::{self, Few, Pass};
 use crate::geom::{X, Y};
 use crate::grid::Grid;
+use crate::layout::QUAD_ALIGNMENT;
 use crate::shader::user::UserBody;
 
 /// The inspector records a fault as one `vec4` for each element.
@@ -121,7 +122,7 @@ impl Task<'_> {
                 // A row is computed and gathered in whole quads, of up to four elements.
                 let align = tiling.align(axis);
                 let half = halo.next_multiple_of(align);
-                let own = if axis == X { 4 } else { 1 };
+                let own = QUAD_ALIGNMENT[axis];
                 let side = half + own + half;
                 if tiling.is_tiled(axis) && side > tiling.tile[axis] {
                     return error!(

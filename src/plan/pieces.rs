@@ -8,10 +8,11 @@ use super::job::Job;
 use super::seam::seam_cut;
 use super::slices::SLICES_IN_A_GROUP;
 use super::source::Source;
-use super::tiling::{QUAD_MULTIPLE, WORKGROUP_MULTIPLE};
+use super::tiling::WORKGROUP_MULTIPLE;
 use super::view::View;
 use crate::error::{Result, error};
 use crate::geom::{Rect, X, Y};
+use crate::layout::QUAD_MULTIPLE;
 use crate::layout::ROW_ALIGNMENT;
 
 /// The pieces of the job's region. Together they cover it once.

@@ -1,8 +1,9 @@
 //! Cuts the sum into slices.
 
 use super::job::Job;
-use super::tiling::{QUAD_MULTIPLE, round_down};
+use super::tiling::round_down;
 use crate::geom::{Rect, Span, X, Y};
+use crate::layout::QUAD_MULTIPLE;
 
 /// How many slices are added in one chain. Each addition may be off by 2^-24 of the sum, so this
 /// many on each of a few levels stay well inside a bound of 1e-5.

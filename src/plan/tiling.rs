@@ -1,10 +1,7 @@
 //! How an array is cut into tiles, each of which is one texture.
 
 use crate::geom::{Rect, Span, X, Y};
-use crate::layout::Layout;
-
-/// The most elements in a quad. A cut at a multiple of this splits no quad, whatever the layout.
-pub(super) const QUAD_MULTIPLE: usize = 4;
+use crate::layout::{Layout, QUAD_MULTIPLE};
 
 /// Long runs of elements are cut at multiples of this. A workgroup usually covers a smaller power
 /// of two, so such a cut leaves no workgroup partly idle.
@@ -51,6 +48,16 @@ impl Tiling {
     /// Whether the array takes more than one tile along `axis`.
     pub fn is_tiled(&self, axis: usize) -> bool {
         self.size[axis] > self.tile[axis]
+    }
+
+    /// How many tiles there are, across and down.
+    pub fn tiles(&self) -> [usize; 2] {
+        [X, Y].map(|axis| self.size[axis].div_ceil(self.tile[axis]))
+    }
+
+    pub fn tile_count(&self) -> usize {
+        let [across, down] = self.tiles();
+        across * down
     }
 
     /// The elements of the tile in column `index[X]` and row `index[Y]` of tiles.

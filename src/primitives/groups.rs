@@ -5,7 +5,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::exam::Exam;
 use crate::exec::{Shader, Uniforms};
-use crate::geom::{Rect, Shape, X, Y};
+use crate::geom::{Rect, Shape, X, Y, oriented};
 use crate::grid::Grid;
 use crate::layout::Layout;
 use crate::plan::{Footprint, Reach};
@@ -118,15 +118,6 @@ impl Groups {
         let extent = left.min(groups.len() * self.len);
         uniforms.ints("along", oriented(self.axis, [1, 0]));
         uniforms.ints("lengths", [self.len as i64, extent as i64]);
-    }
-}
-
-/// A pair for along the lines and across them, as a pair for x and y. It is its own inverse.
-pub(super) fn oriented<T>(axis: usize, [along, across]: [T; 2]) -> [T; 2] {
-    if axis == X {
-        [along, across]
-    } else {
-        [across, along]
     }
 }
 

@@ -7,12 +7,11 @@
 
 use super::builder::pass;
 use super::folded::{Folded, from_corner};
-use super::groups::oriented;
 use super::lanes::Held;
 use crate::error::Result;
 use crate::exam::{Answer, Exam};
 use crate::exec::Uniforms;
-use crate::geom::{Rect, X, Y};
+use crate::geom::{Rect, X, Y, oriented};
 use crate::grid::Grid;
 use crate::plan::{Footprint, Reach};
 use crate::shader::{BuiltIn, built_in};

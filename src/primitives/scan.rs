@@ -14,12 +14,12 @@
 //! ```
 
 use super::builder::{pass, pass_of};
-use super::groups::{self, Groups, LINES, SHARERS, THREADS, oriented};
+use super::groups::{self, Groups, LINES, SHARERS, THREADS};
 use super::reduce::{Terms, fold_groups};
 use crate::error::Result;
 use crate::exam::{Answer, Exam};
 use crate::exec::Shader;
-use crate::geom::{Along, X, Y};
+use crate::geom::{Along, X, Y, oriented};
 use crate::grid::{Grid, Outline};
 use crate::layout::Layout;
 use crate::passes::fold::Fold;

@@ -11,14 +11,12 @@
 //! With a radius of 200, a band would be nearly all halo. The block is then a square.
 
 use crate::geom::{X, Y};
+use crate::layout::QUAD_MULTIPLE;
 
 /// A block is ample from this many times its halo on one side.
 const AMPLE_HALOS: usize = 32;
 /// Drivers pad rows to 64 bytes, so a narrower block takes as much memory as one this wide.
 const NARROWEST: usize = 16;
-/// A block that does not span its rows has a multiple of this many columns, so that each block
-/// starts at the edge of a quad.
-pub(super) const QUAD_COLUMNS: usize = 4;
 
 /// What one block takes, or the most that it may.
 #[derive(Clone, Copy, Debug)]
@@ -61,10 +59,12 @@ pub(super) fn size(
         let columns = rows as u64 * ample[X] as u64 / ample[Y] as u64;
         columns.clamp(1, whole[X] as u64) as usize
     };
-    let width = |quads: usize| (quads * QUAD_COLUMNS).min(whole[X]);
-    let fits_in_proportion = |rows| fits([width(in_proportion(rows).div_ceil(QUAD_COLUMNS)), rows]);
+    // A block that does not span its rows must end at the edge of a quad, where the next starts.
+    let width = |quads: usize| (quads * QUAD_MULTIPLE).min(whole[X]);
+    let fits_in_proportion =
+        |rows| fits([width(in_proportion(rows).div_ceil(QUAD_MULTIPLE)), rows]);
     let rows = largest(whole[Y], fits_in_proportion).unwrap_or(1);
-    let quads = largest(whole[X].div_ceil(QUAD_COLUMNS), |quads| {
+    let quads = largest(whole[X].div_ceil(QUAD_MULTIPLE), |quads| {
         fits([width(quads), rows])
     })?;
     Some([width(quads), rows])

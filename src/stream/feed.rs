@@ -3,17 +3,15 @@
 //! That part is a [`View`]: one to which the work can apply the border mode as if it were the whole
 //! array.
 
-use super::blocks::QUAD_COLUMNS;
 use crate::border::Edge;
 use crate::context::Context;
 use crate::error::Result;
 use crate::geom::{Rect, Shape, X, Y};
 use crate::grid::{Grid, Outline};
 use crate::host::HostView;
+use crate::layout::QUAD_ALIGNMENT;
 use crate::plan::{Footprint, Reach, View};
 
-/// A view is cut at multiples of these, so that it can be uploaded in whole quads.
-const ALIGNMENT: [usize; 2] = [QUAD_COLUMNS, 1];
 /// A stream cuts no sum, so each footprint is asked about a sum of one term.
 const ONE_TERM: [usize; 2] = [1, 1];
 
@@ -46,7 +44,7 @@ impl Feed<'_> {
             // Elsewhere in the array, a scale may round the other way, and each end of the view may
             // lie just past a multiple of the alignment.
             let rounding = usize::from(is_scaled(reach));
-            let slack = 2 * (ALIGNMENT[axis] - 1);
+            let slack = 2 * (QUAD_ALIGNMENT[axis] - 1);
             (needed + rounding + slack).min(whole[axis])
         });
         Outline::for_host(context, size, self.host.layout)
@@ -69,8 +67,14 @@ impl Feed<'_> {
         let needs = self
             .footprint
             .map(|reach| reach.need(block, Rect::whole(ONE_TERM)));
+        // A view is uploaded in whole quads.
         let views = [X, Y].map(|axis| {
-            View::covering(needs[axis], whole[axis], self.edges[axis], ALIGNMENT[axis])
+            View::covering(
+                needs[axis],
+                whole[axis],
+                self.edges[axis],
+                QUAD_ALIGNMENT[axis],
+            )
         });
 
         let grid = Grid::for_host(context, views.map(View::len), self.host.layout)?;

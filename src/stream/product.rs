@@ -1,13 +1,13 @@
 //! A streamed matrix product. Each block of the result stays on the GPU, while the factors pass
 //! through in *slabs*: some columns of the first, and as many rows of the second.
 
-use super::blocks::QUAD_COLUMNS;
 use super::outbox::Outbox;
 use super::{Stream, Summary};
 use crate::error::Result;
 use crate::geom::{Rect, Shape, Span, X, Y};
 use crate::grid::{Grid, Outline};
 use crate::host::{HostLayout, HostView, HostViewMut};
+use crate::layout::QUAD_MULTIPLE;
 
 /// No side of a block or a slab is cut smaller than this, where its rows would be mostly padding.
 const MIN_SIDE: usize = 16;
@@ -122,7 +122,7 @@ impl Stream {
             let all = [&mut sides.rows, &mut sides.depth, &mut sides.cols];
             let longest = all.into_iter().max().filter(|side| **side > MIN_SIDE);
             let longest = longest.ok_or_else(|| self.too_small())?;
-            *longest = longest.div_ceil(2).next_multiple_of(QUAD_COLUMNS);
+            *longest = longest.div_ceil(2).next_multiple_of(QUAD_MULTIPLE);
         }
         Ok(sides)
     }

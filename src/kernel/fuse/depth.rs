@@ -9,12 +9,13 @@
 //! 128 x 64 has a core of 112 x 48, and so 1.52 cells to an element. Each is loaded and stepped eight
 //! times, and the element is stored: (1.52 * (40 + 8 * 8) + 40) / 8 = 25 for each step.
 
-use super::patch::{Patch, QUAD};
+use super::patch::Patch;
 use super::turn_budget;
 use crate::context::Context;
 use crate::geom::{Shape, X, Y};
 use crate::kernel::programs::Programs;
 use crate::kernel::recipe::Recipe;
+use crate::layout::QUAD_MULTIPLE;
 
 /// To move a float to or from memory. An H100 carries out 30 instructions in a picosecond, and moves
 /// 3 bytes.
@@ -83,7 +84,7 @@ fn fits(context: &Context, patch: &Patch, depth: u64) -> bool {
 
     // What one quad reads is gathered in whole quads, and 16-bit data takes two texels for each.
     let halo = patch.halo(depth as usize);
-    let gathered = 2 * halo[X].max(halo[Y]) + 3 * QUAD;
+    let gathered = 2 * halo[X].max(halo[Y]) + 3 * QUAD_MULTIPLE;
     let fits_a_texture = 2 * gathered <= context.caps().limits.texture_size;
 
     let cells = patch.shape.cell_count() as u64;

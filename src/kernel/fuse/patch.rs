@@ -15,14 +15,11 @@ use crate::kernel::recipe::{Link, Recipe};
 use crate::kernel::state::hardware_filters;
 use crate::kernel::task::Task;
 use crate::kernel::{Access, Input};
-use crate::layout::Encoding;
+use crate::layout::{Encoding, QUAD_ALIGNMENT, QUAD_MULTIPLE};
 use crate::plan::Reach;
 use crate::shader::user::{PatchShape, Patchwork, Reading, UserBody};
 use crate::shader::{Body, Group, Stage};
 use crate::syntax::lines::Lines;
-
-/// A patch starts at the edge of a quad, whatever the layout.
-pub(super) const QUAD: usize = 4;
 
 /// The furthest that a window in registers may reach. At 5, the ring alone would take 200 of them.
 const MAX_REACH: usize = 4;
@@ -120,7 +117,7 @@ impl Patch {
     /// The width of the rim that this many steps spoil, in whole quads.
     pub(super) fn halo(&self, steps: usize) -> [usize; 2] {
         let [across, down] = self.needs.reach.map(|reach| reach * steps);
-        [across.next_multiple_of(QUAD), down]
+        [across.next_multiple_of(QUAD_MULTIPLE), down]
     }
 
     /// The elements of a patch that are still right after this many steps, across and down.
@@ -269,7 +266,7 @@ impl Task<'_> {
                 cost: patch.needs.instructions.max(1) * steps as u64,
                 first_output: written.start,
                 region: Some(self.region),
-                grain: [QUAD, 1],
+                grain: QUAD_ALIGNMENT,
                 ..Pass::new(shader, &inputs)
             };
             self.context

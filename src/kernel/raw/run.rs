@@ -9,6 +9,7 @@
 //! the output.
 
 use super::Raw;
+use crate::border::Border;
 use crate::error::{Result, ensure};
 use crate::exec::{Bound, Few, Finish, Launch, Target};
 use crate::geom::{Rect, Shape, X, Y};
@@ -137,7 +138,7 @@ impl Task<'_> {
         for (Placed { grid, .. }, input) in self.inputs.iter().zip(&self.definition.inputs) {
             bound.push(Bound {
                 spec: input.bordered_reader(grid.layout()),
-                fill: input.fill(),
+                fill: Border::fill_of(input.border),
                 ..Bound::whole(grid.tile([0, 0]), grid.layout(), grid.tiling.size)
             });
         }

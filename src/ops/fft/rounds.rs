@@ -26,7 +26,7 @@ use super::{Direction, lengths, tables};
 use crate::error::Result;
 use crate::exam::{Answer, Exam};
 use crate::exec::{Input, Pass, Shader, Step, Uniforms};
-use crate::geom::{X, Y};
+use crate::geom::{X, oriented};
 use crate::grid::Grid;
 use crate::plan::Reach;
 use crate::shader::{BuiltIn, Form, glsl};
@@ -121,7 +121,7 @@ impl Round {
         let [len, radix, span] = [self.len, self.radix, self.span].map(|number| number as i64);
         let wide = span * radix;
         [
-            ("along", [X, Y].map(|axis| i64::from(axis == self.axis))),
+            ("along", oriented(self.axis, [1, 0])),
             ("spans", [span, wide]),
             ("strides", [len / radix, len / wide]),
         ]

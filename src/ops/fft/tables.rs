@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use super::CHANNELS;
 use crate::context::Context;
 use crate::error::Result;
-use crate::geom::{Shape, X};
+use crate::geom::{Shape, oriented};
 use crate::grid::{Grid, Outline};
 use crate::host::{self, HostView};
 
@@ -34,11 +34,7 @@ pub(super) fn root(power: u64, order: u64) -> Complex {
 
 /// The shape of a single line of `len` elements along `axis`.
 pub(super) fn line(axis: usize, len: usize) -> Shape {
-    if axis == X {
-        Shape::new(1, len)
-    } else {
-        Shape::new(len, 1)
-    }
+    Shape::from_xy(oriented(axis, [len, 1]))
 }
 
 /// A table whose elements, in row order, are `entry(0)`, `entry(1)` and so on.

@@ -10,7 +10,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::exam::{Answer, Exam};
 use crate::exec::{Input, Pass, Shader, Step, Uniforms};
-use crate::geom::{Span, X, Y};
+use crate::geom::{Span, X, oriented};
 use crate::grid::{Grid, Outline};
 use crate::host::HostView;
 use crate::layout::Encoding;
@@ -260,7 +260,7 @@ fn exam(exam: &mut Exam<'_>) -> Answer {
     let order = len as u64;
     let inverse_roots: Vec<_> = (0..order).map(|j| tables::root(order - j, order)).collect();
     let read_line = |line: i64| -> Vec<Complex> {
-        let place = |j: i64| if axis == Y { [line, j] } else { [j, line] };
+        let place = |j: i64| oriented(axis, [j, line]);
         let element = |j| [0, 1].map(|part| src.at(place(j), part));
         (0..len as i64).map(element).collect()
     };
@@ -275,6 +275,6 @@ fn exam(exam: &mut Exam<'_>) -> Answer {
 
 #[test]
 fn the_example_of_a_team_holds() {
-    let rounds = Rounds::new(Y, 80).unwrap();
+    let rounds = Rounds::new(crate::geom::Y, 80).unwrap();
     assert_eq!((rounds.team(), rounds.radices), (6, vec![16, 5]));
 }

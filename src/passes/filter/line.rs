@@ -4,7 +4,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::exam::{self, Answer, Exam};
 use crate::exec::{Input, Pass, Shader};
-use crate::geom::{X, Y};
+use crate::geom::{Y, oriented};
 use crate::grid::Grid;
 use crate::shader::{BuiltIn, Form, glsl};
 use crate::tuning;
@@ -29,15 +29,6 @@ static WORKGROUPS: BuiltIn = BuiltIn {
 /// The most taps in one pass: what the shaders' `weights` holds.
 const MAX_TAPS: usize = 256;
 
-/// A size with `along` on `axis`, and `lines` on the other.
-fn oriented(axis: usize, along: usize, lines: usize) -> [usize; 2] {
-    if axis == X {
-        [along, lines]
-    } else {
-        [lines, along]
-    }
-}
-
 /// The sizes of bundle that are worth trying, in quads.
 pub(super) fn bundles(context: &Context) -> impl Iterator<Item = usize> {
     let crashes = context.caps().quirks.crashes_on_sliding_windows;
@@ -46,7 +37,7 @@ pub(super) fn bundles(context: &Context) -> impl Iterator<Item = usize> {
 }
 
 pub(super) fn bundle(axis: usize, quads: usize) -> Shader {
-    Shader::bundles(&BUNDLES, oriented(axis, quads, 1))
+    Shader::bundles(&BUNDLES, oriented(axis, [quads, 1]))
 }
 
 /// `per_quad` is how many taps it takes to move by one quad along `axis`.
@@ -60,7 +51,7 @@ pub(super) fn workgroups(context: &Context, axis: usize, per_quad: usize) -> Sha
         (_, 1) => &tuning::FILTER_WIDE,
         _ => &tuning::FILTER_NARROW,
     });
-    let covers = oriented(axis, THREADS / lines * run, lines);
+    let covers = oriented(axis, [THREADS / lines * run, lines]);
     Shader::workgroups(&WORKGROUPS, THREADS, covers).define([
         ("LINES", lines),
         ("RUN", run),
@@ -78,7 +69,7 @@ pub(super) fn run(
     input: Input<'_>,
     dst: &Grid,
 ) -> Result<()> {
-    let sum = oriented(axis, weights.len(), 1);
+    let sum = oriented(axis, [weights.len(), 1]);
     let weights = in_vectors(weights);
     // Every slice is a multiple of four taps long, so they all start at the same phase.
     let phase = first.rem_euclid(input.grid.tiling.align(axis) as i64);

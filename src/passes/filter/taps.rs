@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::border::Edge;
-use crate::geom::{Rect, X, Y};
+use crate::geom::{Rect, X, Y, oriented};
 
 /// A filter no longer than this is not worth folding.
 const SHORT: i64 = 32;
@@ -21,19 +21,21 @@ impl Taps {
             Some(period) => (offset + period / 2).rem_euclid(period) - period / 2,
             None => offset.clamp(-n, n),
         };
+        // With the row first in each key, the map keeps them in reading order.
         let mut sums = BTreeMap::new();
         for (offset, weight) in taps {
-            *sums
-                .entry([Y, X].map(|axis| fold(offset[axis], size[axis] as i64)))
-                .or_insert(0.0) += weight;
+            let place = [Y, X].map(|axis| fold(offset[axis], size[axis] as i64));
+            *sums.entry(place).or_insert(0.0) += weight;
         }
-        let taps = sums
-            .into_iter()
-            .map(|([y, x], weight)| ([x, y], weight as f32));
-        Self(
-            taps.filter(|(_, weight)| weight.abs() >= f32::MIN_POSITIVE)
-                .collect(),
-        )
+        let mut kept = Vec::new();
+        for ([y, x], sum) in sums {
+            let weight = sum as f32;
+            // A GPU may take a denormal for 0.
+            if weight.abs() >= f32::MIN_POSITIVE {
+                kept.push(([x, y], weight));
+            }
+        }
+        Self(kept)
     }
 
     /// As [`new`](Self::new), for taps along one axis.
@@ -43,13 +45,8 @@ impl Taps {
         size: [usize; 2],
         edge: Edge,
     ) -> Self {
-        Self::new(
-            taps.map(|(offset, weight)| {
-                ([X, Y].map(|a| if a == axis { offset } else { 0 }), weight)
-            }),
-            size,
-            edge,
-        )
+        let placed = taps.map(|(offset, weight)| (oriented(axis, [offset, 0]), weight));
+        Self::new(placed, size, edge)
     }
 
     /// The least and the greatest offset along an axis.

@@ -232,7 +232,7 @@ impl Patchwork<'_> {
             shape: self.shape,
             reach,
             edges,
-            fill: border[X].fill().or(border[Y].fill()).unwrap_or(0.0),
+            fill: Border::fill_of(border),
             channels: self.channels[value],
             value: value_name(value),
             prefix: window_prefix(part, index),
