@@ -2,25 +2,15 @@
 
 use crate::array::{Array2, DynArray};
 use crate::error::Result;
-use crate::exec::{Input, MOVE, Pass, Shader, exam_of_move};
-use crate::geom::{Shape, X, Y};
+use crate::geom::Shape;
 use crate::grid::Grid;
 use crate::host::{Element, HostView, HostViewMut};
 use crate::op::{self, Corners, Op};
-use crate::plan::{Footprint, Reach};
-use crate::shader::{BuiltIn, Form, glsl};
+use crate::passes::transpose;
+use crate::plan::Footprint;
 use crate::stream::{Stream, Summary};
 
-static WORKGROUPS: BuiltIn = BuiltIn {
-    name: "transpose",
-    form: Form::Workgroup,
-    inputs: &["src"],
-    files: &[glsl!("compute/transpose.comp")],
-    numbers: &[],
-    exam: exam_of_move,
-};
-
-pub(super) struct Transpose;
+struct Transpose;
 
 impl Op for Transpose {
     fn shape(&self, input: Shape) -> Shape {
@@ -28,45 +18,12 @@ impl Op for Transpose {
     }
 
     fn reach(&self) -> Footprint {
-        [Reach::along(Y), Reach::along(X)]
+        transpose::footprint()
     }
 
     fn run(&self, src: &Grid, dst: &Grid, _: Corners) -> Result<()> {
-        self.run_onto(src, dst, None)
+        transpose::run(src, dst, None)
     }
-}
-
-impl Transpose {
-    /// Writes the transpose of `src`, plus a multiple of `base`.
-    pub fn run_onto(&self, src: &Grid, dst: &Grid, base: Option<(Input<'_>, f32)>) -> Result<()> {
-        let inputs = [Input::new(src, self.reach())];
-        src.context.on_either_path(|| {
-            Pass {
-                base,
-                // It only moves numbers.
-                cost: 2,
-                ..Pass::new(shader(src, dst).define([("TRANSPOSE", 1)]), &inputs)
-            }
-            .run(dst)
-        })
-    }
-}
-
-fn shader(src: &Grid, dst: &Grid) -> Shader {
-    /// A workgroup's invocations across: four quads are 64 bytes, which memory moves at once.
-    const THREADS_X: usize = 4;
-
-    // The workgroups turn whole quads, so every piece must start on a multiple of four rows.
-    let is_tiled = |grid: &Grid| grid.tiling.is_tiled(X) || grid.tiling.is_tiled(Y);
-    if !src.context.uses_compute() || is_tiled(src) || is_tiled(dst) {
-        return Shader::portable(&src.context, &MOVE);
-    }
-    // An invocation turns a square of this side, so with a larger one fewer are needed.
-    let side = src.layout().per_quad();
-    let threads = if side == 1 { 128 } else { 64 };
-    let covers = [THREADS_X, threads / THREADS_X * side];
-    Shader::workgroups(&WORKGROUPS, threads, covers)
-        .define([("THREADS_X", THREADS_X), ("UNROLL_ALL", 1)])
 }
 
 /// Returns `src` with its rows as columns.

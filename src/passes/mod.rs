@@ -6,3 +6,4 @@ pub(crate) mod filter;
 pub(crate) mod fold;
 pub(crate) mod resample;
 pub(crate) mod reshape;
+pub(crate) mod transpose;

@@ -13,8 +13,9 @@ use super::{lanes, network, numbering};
 use crate::error::Result;
 use crate::exam::{Answer, Exam};
 use crate::exec::{Input, MOVE};
-use crate::geom::{Along, Rect, Shape, X, Y};
+use crate::geom::{Along, Rect, Shape, Y};
 use crate::grid::Grid;
+use crate::passes::transpose;
 use crate::plan::Reach;
 use crate::shader::{BuiltIn, built_in};
 
@@ -45,16 +46,14 @@ pub(crate) fn take(src: &Grid, requests: &Grid, along: Along) -> Result<Grid> {
     if along == Along::Rows {
         return take_from_all(src, &indices_in_all(requests, src.shape())?);
     }
-    transposed(&take(
-        &transposed(src)?,
-        &transposed(requests)?,
-        Along::Rows,
-    )?)
+    let of_rows = take(&transposed(src)?, &transposed(requests)?, Along::Rows)?;
+    transposed(&of_rows)
 }
 
+/// As [`transpose::transposed`], but by the portable body on either path.
 fn transposed(src: &Grid) -> Result<Grid> {
     let pass = pass(&src.context, &MOVE).define("TRANSPOSE", 1);
-    let pass = pass.input(src, [Reach::along(Y), Reach::along(X)]);
+    let pass = pass.input(src, transpose::footprint());
     pass.make(src.shape().transposed(), src.channels(), |_, _| {})
 }
 

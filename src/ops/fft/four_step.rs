@@ -11,7 +11,7 @@
 //! Then `j * k` is `a * r * cols + r * c + b * c * rows`, and a multiple of the length, which a
 //! root does not notice. Those three terms are the first three steps.
 
-use super::method::{transform as transform_along, transposed};
+use super::method::transform as transform_along;
 use super::multiply::multiply;
 use super::{Direction, lengths, tables};
 use crate::context::Context;
@@ -19,6 +19,7 @@ use crate::error::Result;
 use crate::geom::{Along, Shape};
 use crate::grid::Grid;
 use crate::passes::reshape::reshaped;
+use crate::passes::transpose::transposed;
 
 pub(super) fn transform(src: &Grid, direction: Direction) -> Result<Grid> {
     let shape = lengths::folded(src.shape().area());

@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::geom::{Along, Rect, Shape, X, Y};
 use crate::grid::{Grid, Outline};
-use crate::ops::transpose::Transpose;
+use crate::passes::transpose::transposed;
 
 #[derive(Debug)]
 enum Method {
@@ -120,12 +120,6 @@ pub(super) fn count_passes(context: &Context, shape: Shape, along: Along) -> usi
             shape.rows.saturating_mul(of_a_row)
         }
     }
-}
-
-pub(super) fn transposed(src: &Grid) -> Result<Grid> {
-    let dst = src.floats_like(src.shape().transposed())?;
-    Transpose.run_onto(src, &dst, None)?;
-    Ok(dst)
 }
 
 fn row_by_row(src: &Grid, direction: Direction) -> Result<Grid> {

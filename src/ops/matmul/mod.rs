@@ -7,13 +7,13 @@ mod strassen;
 
 pub use options::MatmulOptions;
 
-use super::transpose::Transpose;
 use crate::array::{Array2, DynArray};
 use crate::error::{Result, ensure};
 use crate::exec::Input;
 use crate::geom::{Shape, X, Y};
 use crate::grid::{Grid, Outline};
 use crate::host::{HostView, HostViewMut};
+use crate::passes::transpose;
 use crate::stream::{self, Before, Product, Stream, Summary};
 
 /// The description of a product, from which all its forms follow.
@@ -64,11 +64,7 @@ impl Product for Matmul<'_> {
             product::run
         };
         // A transpose takes little time beside a product, so it reports no progress of its own.
-        let turned = |matrix: &Grid| -> Result<Grid> {
-            let turned = matrix.floats_like(matrix.shape().transposed())?;
-            context.at_part(0, 1, || Transpose.run_onto(matrix, &turned, None))?;
-            Ok(turned)
-        };
+        let turned = |matrix: &Grid| context.at_part(0, 1, || transpose::transposed(matrix));
         match self.0.transposed {
             [false, false] => multiply(a, b, dst, alpha, base),
             [true, false] => multiply(&turned(a)?, b, dst, alpha, base),
@@ -77,7 +73,7 @@ impl Product for Matmul<'_> {
                 // The product of two transposes is the transpose of the reversed product.
                 let reversed = dst.floats_like(dst.shape().transposed())?;
                 multiply(b, a, &reversed, alpha, None)?;
-                context.at_part(1, 1, || Transpose.run_onto(&reversed, dst, base))
+                context.at_part(1, 1, || transpose::run(&reversed, dst, base))
             }
         }
     }
