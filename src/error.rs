@@ -1,5 +1,6 @@
 //! The one error type.
 
+use std::borrow::Borrow;
 use std::fmt;
 
 /// A `Result` whose error is quadpass's [`Error`].
@@ -60,6 +61,14 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Names for a message, with commas between them, or else "none".
+pub(crate) fn listed<S: Borrow<str>>(names: &[S]) -> String {
+    match names {
+        [] => "none".to_owned(),
+        _ => names.join(", "),
+    }
+}
 
 /// Builds an [`Error`] from a kind and a format string.
 macro_rules! error {

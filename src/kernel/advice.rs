@@ -5,7 +5,7 @@
 
 use super::KernelBuilder;
 use crate::caps::Dialect;
-use crate::error::{Error, ErrorKind, error};
+use crate::error::{Error, ErrorKind, error, listed};
 use crate::syntax::code::Code;
 use crate::syntax::source::{Source, Texts};
 use crate::syntax::token::is_in_word;
@@ -53,7 +53,8 @@ impl KernelBuilder {
         if let Some(hint) = self.misspelling(&code, line) {
             return Some(hint);
         }
-        // Our own rules may have something clearer to say about the same line.
+        // Our own rules may have something clearer to say about the same line. Only one that names a
+        // cure is worth adding, and a cure comes after a semicolon.
         if let Err(breach) = dialect::check(&code, dialect, &self.given())
             && let Some(rule) = breach
                 .to_string()
@@ -110,29 +111,25 @@ impl KernelBuilder {
         }
     }
 
-    /// Such as `inputs: vec3 src(dx, dy); uniforms: float rate`.
+    /// Two lines, such as `inputs: vec3 src(dx, dy)` and `uniforms: float rate`.
     fn list_declarations(&self) -> String {
+        let reader = if self.raw.is_some() {
+            "_at(position)"
+        } else {
+            "(dx, dy)"
+        };
         let mut inputs = Vec::new();
         for (name, input) in &self.inputs {
-            let reader = if self.raw.is_some() {
-                "_at(position)"
-            } else {
-                "(dx, dy)"
-            };
             inputs.push(format!("{} {name}{reader}", float_type(input.channels)));
         }
-        let uniforms = self.uniforms.iter().map(|(name, of)| of.declare(name));
-        let list = |items: Vec<String>| {
-            if items.is_empty() {
-                "none".to_owned()
-            } else {
-                items.join(", ")
-            }
-        };
+        let mut uniforms = Vec::new();
+        for (name, of) in &self.uniforms {
+            uniforms.push(of.declare(name));
+        }
         format!(
             "inputs: {}\nuniforms: {}",
-            list(inputs),
-            list(uniforms.collect())
+            listed(&inputs),
+            listed(&uniforms)
         )
     }
 }

@@ -6,7 +6,6 @@
 use std::rc::Rc;
 
 use super::includes::Includes;
-use super::programs::Programs;
 use super::recipe::Recipe;
 use super::{Input, Kernel, RawCompute, Uniform, UniformType};
 use crate::context::Context;
@@ -138,10 +137,7 @@ impl KernelBuilder {
         }
         let (complete, declared) = self.complete()?;
         let definition = complete.to_definition(Some(context.caps()))?;
-        let programs = Programs {
-            context,
-            definition: &definition,
-        };
+        let programs = definition.programs(context);
         let dialect = context.caps().dialect;
         programs
             .compile()

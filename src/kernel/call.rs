@@ -10,7 +10,7 @@ use super::value::Value;
 use super::{Kernel, Mipmaps, Uniform, UniformType};
 use crate::array::AnyArray;
 use crate::context::Context;
-use crate::error::{Error, Result, ensure, error};
+use crate::error::{Error, Result, ensure, error, listed};
 use crate::exec::Few;
 use crate::geom::Shape;
 use crate::grid::Grid;
@@ -316,10 +316,7 @@ impl<'a> Call<'a> {
     /// The error for a name that is none of the `known` inputs or uniforms.
     fn unknown(&self, what: &str, name: &str, known: &[&str]) -> Error {
         let kernel = self.kernel.name();
-        let known = match known {
-            [] => "none".to_owned(),
-            names => names.join(", "),
-        };
+        let known = listed(known);
         error!(
             InvalidArgument,
             "{kernel} has no {what} called {name:?}; it has {known}"

@@ -4,6 +4,7 @@
 //! runs one fused body that takes several. Rounds write to the outputs and to a spare set of grids by
 //! turns, beginning so that the last one writes to the outputs. The inputs are never written.
 
+use std::ops::Range;
 use std::slice;
 
 use super::Call;
@@ -83,11 +84,11 @@ struct Round<'a> {
 }
 
 impl<'a> Course<'a> {
-    /// For `steps` steps after `skipped` others. `resident` gives each input that is whole on the GPU.
+    /// For these of the call's `steps`, counted from 0. `resident` gives each input that is whole on the GPU.
     pub fn new(
         call: &'a Call<'a>,
         whole: Shape,
-        [skipped, steps]: [u64; 2],
+        steps: Range<u64>,
         is_streamed: bool,
         resident: &[Option<Held<'_>>],
     ) -> Result<Self> {
@@ -97,9 +98,9 @@ impl<'a> Course<'a> {
             margins: Margins {
                 recipe,
                 whole,
-                steps,
+                steps: steps.end - steps.start,
             },
-            first_step: call.first_step().wrapping_add(skipped),
+            first_step: call.first_step().wrapping_add(steps.start),
             is_streamed,
             mosaics: Few::new(),
             has_mosaics: false,
@@ -258,21 +259,18 @@ impl<'a> Course<'a> {
         let context = self.context();
         let recipe = self.recipe();
         let links = match round.way {
-            Way::Plain => &recipe.links,
+            Way::Plain => recipe.links.as_slice(),
             Way::Pasted(links) => *links,
             Way::Patches { patch, .. } => slice::from_ref(&patch.link),
         };
         // The values that only pass from one link to another.
         let mut passing: Few<(usize, Grid)> = Few::new();
         for (index, link) in links.iter().enumerate() {
-            for &value in link
-                .writes
-                .iter()
-                .filter(|value| !recipe.results.contains(value))
-            {
-                let grid =
-                    Grid::floats(context, round.scene.frame.shape(), recipe.channels[value])?;
-                passing.push((value, grid));
+            for &value in &link.writes {
+                if !recipe.results.contains(&value) {
+                    let shape = round.scene.frame.shape();
+                    passing.push((value, Grid::floats(context, shape, recipe.channels[value])?));
+                }
             }
             let later = &links[index + 1..];
             let work = || self.run_link(round, index, link, later, &passing);

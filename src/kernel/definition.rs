@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
+use super::programs::Programs;
 use super::raw::Raw;
 use super::{Input, UniformType};
+use crate::context::Context;
 use crate::shader::input_prefix;
 use crate::shader::user::{Role, UserBody};
 use crate::syntax::effort::Effort;
@@ -74,6 +76,14 @@ impl Definition {
             uses_coordinates: true,
             overloads_glsl: false,
             may_stray: false,
+        }
+    }
+
+    /// Its programs in one context.
+    pub fn programs<'a>(&'a self, context: &'a Context) -> Programs<'a> {
+        Programs {
+            context,
+            definition: self,
         }
     }
 

@@ -5,7 +5,7 @@
 //! and that the kernel calls by the input's name.
 
 use super::Sampler;
-use crate::border::{Border, Edge};
+use crate::border::Border;
 use crate::geom::{Shape, X, Y};
 use crate::layout::Layout;
 use crate::plan::{Footprint, Reach};
@@ -109,10 +109,7 @@ impl Input {
     pub(super) fn portable_reader(&self, layout: Layout) -> InputSpec {
         // An input that is read only at `p` is never read outside, and needs no code for its border.
         if self.halo() == Some(0) {
-            return InputSpec {
-                edges: [Edge::Inside; 2],
-                ..InputSpec::plain(layout)
-            };
+            return InputSpec::plain(layout);
         }
         self.bordered_reader(layout)
     }

@@ -56,10 +56,11 @@ impl Mipmaps {
 
     /// How many levels there are, the array itself included.
     pub fn levels(&self) -> usize {
-        halvings(self.shape.rows.max(self.shape.cols))
+        level_count(self.shape)
     }
 
-    /// What the shader needs to find a level.
+    /// What the shader needs to find a level: the last one's number, and how many come before the
+    /// height runs out.
     pub(super) fn uniform(&self) -> [i64; 2] {
         [self.levels() - 1, halvings(self.shape.rows)].map(|n| n as i64)
     }
@@ -67,7 +68,7 @@ impl Mipmaps {
     fn build(base: &Grid, srgb: bool) -> Result<Self> {
         let context = &base.context;
         let shape = base.shape();
-        let levels = halvings(shape.rows.max(shape.cols));
+        let levels = level_count(shape);
         let height = place(shape, levels - 1)[Y].end;
 
         let _gl = context.enter()?;
@@ -103,6 +104,11 @@ fn recolored(src: &Grid, from_srgb: bool) -> Result<Grid> {
     let dst = src.floats_like(src.shape())?;
     recolor.run(src, &dst)?;
     Ok(dst)
+}
+
+/// The levels go on until the longer side has run out.
+fn level_count(shape: Shape) -> usize {
+    halvings(shape.rows.max(shape.cols))
 }
 
 /// How many halvings take `side` to 0.

@@ -34,13 +34,7 @@ impl Kernel {
             texts.push(shader::vertex(dialect));
         }
         for link in links {
-            let definition = &link.definition;
-            for spec in (Programs {
-                context,
-                definition,
-            })
-            .usual_specs()
-            {
+            for spec in link.definition.programs(context).usual_specs() {
                 texts.push(shader::generate(dialect, &spec).text);
             }
         }
@@ -120,12 +114,8 @@ impl<'a> Programs<'a> {
         let targets = self.context.render_targets();
         let mut passes = Few::new();
         let mut start = 0;
-        for alike in self
-            .definition
-            .body
-            .outputs
-            .chunk_by(|&a, &b| pack_alike(a, b))
-        {
+        let channels = &self.definition.body.outputs;
+        for alike in channels.chunk_by(|&a, &b| pack_alike(a, b)) {
             for outputs in alike.chunks(targets) {
                 let end = start + outputs.len();
                 passes.push(start..end);

@@ -128,7 +128,7 @@ impl Call<'_> {
         let inputs: Few<_> = resident.iter().flatten().copied().collect();
 
         let whole = outputs[0].shape();
-        let course = Course::new(self, whole, [0, self.step_count()], false, &resident)?;
+        let course = Course::new(self, whole, 0..self.step_count(), false, &resident)?;
         course.run(&inputs, Rect::whole(whole.xy()), outputs)
     }
 }

@@ -4,6 +4,8 @@
 //! takes as many steps as it can: each block comes with a margin wide enough for them all, as `frame`
 //! explains. If the steps need several trips, the fields wait in host memory between them.
 
+use std::ops::Range;
+
 use super::Call;
 use super::call::Binding;
 use super::course::{Course, Held};
@@ -84,7 +86,7 @@ impl Journey<'_> {
         let steps = self.call.step_count();
         let trips = self.trips_for(steps, outputs)?;
         if trips == 1 {
-            return self.trip(self.stream, &[], [0, steps], outputs);
+            return self.trip(self.stream, &[], 0..steps, outputs);
         }
 
         // The fields go back and forth between two sets of arrays. Outputs of floats serve as one.
@@ -109,22 +111,25 @@ impl Journey<'_> {
             } else {
                 &mut []
             };
-            let range = [done, (steps - done).div_ceil(trips_left)];
+            // The steps are shared out evenly, which keeps the margins narrow.
+            let end = done + (steps - done).div_ceil(trips_left);
             let trip = |from: &[HostViewMut<'_>], to: &mut [HostViewMut<'_>]| {
+                // The first trip reads the fields that the call has bound.
                 let from = if done == 0 { &[] } else { from };
-                self.trip(&plain, from, range, to).map(drop)
+                self.trip(&plain, from, done..end, to).map(drop)
             };
-            let span = done..done + range[1];
             // The last trip but one must write to the spare set.
-            context.as_span(span, steps, || match (trips_left % 2 == 0, hold_floats) {
-                (true, true) => trip(other, &mut spare),
-                (true, false) => trip(&second, &mut spare),
-                (false, true) => trip(&spare, other),
-                (false, false) => trip(&spare, &mut second),
+            context.as_span(done..end, steps, || {
+                match (trips_left % 2 == 0, hold_floats) {
+                    (true, true) => trip(other, &mut spare),
+                    (true, false) => trip(&second, &mut spare),
+                    (false, true) => trip(&spare, other),
+                    (false, false) => trip(&spare, &mut second),
+                }
             })?;
-            done += range[1];
+            done = end;
         }
-        let last_trip = || self.trip(self.stream, &spare, [done, steps - done], outputs);
+        let last_trip = || self.trip(self.stream, &spare, done..steps, outputs);
         context.as_span(done..steps, steps, last_trip)
     }
 
@@ -144,7 +149,7 @@ impl Journey<'_> {
 
         let mut per_trip = steps;
         while per_trip > 1 {
-            let course = Course::new(self.call, self.shape, [0, per_trip], true, &resident)?;
+            let course = Course::new(self.call, self.shape, 0..per_trip, true, &resident)?;
             let work = Streamed {
                 course,
                 resident: &resident,
@@ -172,12 +177,12 @@ impl Journey<'_> {
         Ok(steps.div_ceil(per_trip))
     }
 
-    /// Takes `steps[1]` steps after `steps[0]` others. `fields` take the place of the first inputs.
+    /// Takes these of the call's `steps`. `fields` take the place of the first inputs.
     fn trip(
         &self,
         stream: &Stream,
         fields: &[HostViewMut<'_>],
-        steps: [u64; 2],
+        steps: Range<u64>,
         outputs: &mut [HostViewMut<'_>],
     ) -> Result<Vec<Summary>> {
         let mut bindings = self.bindings.to_vec();

@@ -39,9 +39,6 @@ pub(super) struct Task<'a> {
 
 impl<'a> Task<'a> {
     pub fn programs(&self) -> Programs<'a> {
-        Programs {
-            context: self.context,
-            definition: self.definition,
-        }
+        self.definition.programs(self.context)
     }
 }

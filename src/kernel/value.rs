@@ -79,16 +79,19 @@ pub(crate) fn numbers_of(value: impl Uniform) -> Vec<f64> {
     Value::single(value).as_f64().collect()
 }
 
+/// Whether rounding to `f32` would make an infinity. One that the caller asked for is no mistake.
+pub(super) fn overflows_a_float(number: f64) -> bool {
+    number.is_finite() && (number as f32).is_infinite()
+}
+
 /// The bits of `number` as one number of a `kind`, or why it cannot be one.
 pub(crate) fn number_bits(kind: Kind, number: f64) -> Result<u32, &'static str> {
     match kind {
         Kind::Float(_) | Kind::Matrix(_) => {
-            let rounded = number as f32;
-            // An infinity that the caller asked for is kept. One that rounding made is a mistake.
-            if rounded.is_infinite() && number.is_finite() {
+            if overflows_a_float(number) {
                 return Err("which is too large for a 32-bit float");
             }
-            Ok(rounded.to_bits())
+            Ok((number as f32).to_bits())
         }
         Kind::Int(_) => {
             // The fraction of an infinity or a NaN is NaN, so this refuses them too.

@@ -6,7 +6,7 @@
 use super::interface::ShaderUniform;
 use super::text::ToyInputs;
 use super::{Shader, ShaderCall};
-use crate::error::{Error, Result, ensure, error};
+use crate::error::{Error, Result, ensure, error, listed};
 use crate::gl::Gl;
 use crate::gl::shading::Scalar;
 use crate::kernel::{Kind, number_bits};
@@ -54,10 +54,7 @@ fn is_unused(shader: &Shader, name: &str, uniforms: &[&str], as_sampler: bool) -
 }
 
 fn unknown(shader: &Shader, kind: &str, name: &str, known: &[&str]) -> Error {
-    let known = match known {
-        [] => "none".to_owned(),
-        _ => known.join(", "),
-    };
+    let known = listed(known);
     error!(
         InvalidArgument,
         "{} has no {kind} called {name:?}; it reads {known}", shader.name

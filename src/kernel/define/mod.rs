@@ -146,7 +146,7 @@ impl KernelBuilder {
         Ok(definition)
     }
 
-    /// A definition with what follows from the declarations alone.
+    /// [`Definition::new`], with the builder's name and declarations.
     fn definition(&self, body: Rc<UserBody>) -> Definition {
         let inputs = self.inputs.iter().map(|&(_, input)| input).collect();
         Definition {

@@ -12,6 +12,7 @@ use std::rc::Rc;
 
 pub use operand::Operand;
 
+use super::value::overflows_a_float;
 use super::{Call, Kernel, shapes};
 use crate::array::{AnyArray, DynArray};
 use crate::context::Context;
@@ -222,9 +223,8 @@ impl<'a> Bound<'a> {
     /// Refuses the scalar called `name` if its uniform cannot hold these numbers.
     fn ensure_in_range(&self, name: &str, numbers: [f64; 4]) -> Result<()> {
         for number in numbers {
-            // An infinity that the caller asked for is kept. One that rounding makes is a mistake.
             ensure!(
-                (number as f32).is_finite() || !number.is_finite(),
+                !overflows_a_float(number),
                 InvalidArgument,
                 "{}: {name} is {number:e}, which is too large for a 32-bit float",
                 self.title()

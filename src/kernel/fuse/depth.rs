@@ -13,7 +13,6 @@ use super::patch::Patch;
 use super::turn_budget;
 use crate::context::Context;
 use crate::geom::{Shape, X, Y};
-use crate::kernel::programs::Programs;
 use crate::kernel::recipe::Recipe;
 use crate::layout::QUAD_MULTIPLE;
 
@@ -49,14 +48,9 @@ pub(super) fn best(
     if context.caps().quirks.slow_barriers && !context.always_fuses().get() {
         return None;
     }
-    let definition = &patch.link.definition;
-    let passes = Programs {
-        context,
-        definition,
-    }
-    .passes()
-    .len() as f64;
+    let passes = patch.link.definition.programs(context).passes().len() as f64;
     let stored: usize = recipe.result_channels.iter().sum();
+    let storing = shape.area() as f64 * stored as f64 * FLOAT;
 
     let mut best = None;
     let mut least = if context.always_fuses().get() {
@@ -68,8 +62,7 @@ pub(super) fn best(
         if !fits(context, patch, depth) {
             break;
         }
-        let pass =
-            passes * fused_pass(patch, shape, depth) + shape.area() as f64 * stored as f64 * FLOAT;
+        let pass = passes * fused_pass(patch, shape, depth) + storing;
         let step = pass / depth as f64;
         if step < least {
             least = step;
@@ -111,13 +104,7 @@ fn plain_step(context: &Context, recipe: &Recipe, patch: &Patch, shape: Shape) -
     let mut launches = 0;
     let mut floats = 0;
     for link in recipe.pasted_links(context) {
-        let definition = &link.definition;
-        let passes = Programs {
-            context,
-            definition,
-        }
-        .passes()
-        .len();
+        let passes = link.definition.programs(context).passes().len();
         let near = link.uses().filter(|(_, how)| how.radius().is_some());
         let read: usize = near.map(|(_, how)| how.channels).sum();
         let written: usize = link.body().outputs.iter().sum();

@@ -38,7 +38,7 @@ pub(super) enum Way<'a> {
     /// Its own links, a pass for each.
     Plain,
     /// These fewer links in their place.
-    Pasted(&'a Vec<Link>),
+    Pasted(&'a [Link]),
     /// One pass for all the links, and for up to `depth` steps.
     Patches { patch: &'a Patch, depth: u64 },
 }
@@ -79,6 +79,7 @@ impl Recipe {
             ways.push(Way::Pasted(pasted));
         }
         ways.push(Way::Plain);
+        // A test of fusing must not pass by falling back on plain passes.
         if context.always_fuses().get() {
             ways.truncate(1);
         }
@@ -86,13 +87,14 @@ impl Recipe {
     }
 
     /// The links, with as many as can be pasted together.
-    pub(super) fn pasted_links(&self, context: &Context) -> &Vec<Link> {
+    pub(super) fn pasted_links(&self, context: &Context) -> &[Link] {
         if self.links.len() == 1 {
             return &self.links;
         }
-        self.fusions
-            .pasted
+        let pasted = &self.fusions.pasted;
+        pasted
             .get_or_init(|| paste::links(context, self))
+            .as_slice()
     }
 }
 
@@ -130,7 +132,7 @@ fn parts(links: &[Link]) -> impl Iterator<Item = Part<'_>> {
     })
 }
 
-/// The link of a fused `body`, which has the uniforms of all these `links`.
+/// The link of a fused body, which has the uniforms of all these `links`.
 fn fused_link(
     links: &[Link],
     mut definition: Definition,
