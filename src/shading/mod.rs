@@ -11,7 +11,8 @@
 //! | `interface` | Finds the linked program's uniforms, samplers and output |
 //! | `builder` | Does those three in turn |
 //! | `call`, `values` | Collects what one run is given, and checks it |
-//! | `run` | Fills the textures, draws the steps, and makes an array of the last |
+//! | `textures` | Makes textures of the inputs, and an array of the last target |
+//! | `run` | Draws the steps |
 
 mod attributes;
 mod builder;
@@ -19,6 +20,7 @@ mod call;
 mod interface;
 mod run;
 mod text;
+mod textures;
 mod values;
 
 use std::fmt;

@@ -6,13 +6,15 @@
 //! | `patch` | links that read windows of each other, and steps | the compute path |
 //!
 //! `shape` sizes a patch for the device, and `depth` decides how many steps a pass takes, or that plain
-//! passes are faster. A fused body is only a faster way to the same numbers. If it cannot be made, or a
-//! driver refuses it, the links run as they are. So every error is still that of one kernel, with its
-//! own name and line.
+//! passes are faster. `run` carries such a pass out.
+//!
+//! A fused body is only a faster way to the same numbers. If it cannot be made, or a driver refuses it,
+//! the links run as they are. So every error is still that of one kernel, with its own name and line.
 
 mod depth;
 mod paste;
 mod patch;
+mod run;
 mod shape;
 
 use std::cell::OnceCell;

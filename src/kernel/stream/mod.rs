@@ -3,22 +3,23 @@
 //! One passage of the arrays is a *trip*. The bus is hundreds of times slower than a step, so a trip
 //! takes as many steps as it can: each block comes with a margin wide enough for them all, as `frame`
 //! explains. If the steps need several trips, the fields wait in host memory between them.
+//!
+//! This file plans the trips. `work` is what one of them does with each block.
+
+mod work;
 
 use std::ops::Range;
 
 use super::Call;
 use super::call::Binding;
-use super::course::{Course, Held};
-use super::frame::Frame;
-use super::input::footprint;
-use super::portable::FAULT_CHANNELS;
+use super::course::Course;
 use super::run::resident;
 use crate::error::{Result, ensure};
 use crate::exec::Few;
-use crate::geom::{Rect, Shape, X, Y};
-use crate::grid::{Grid, Outline};
+use crate::geom::{Shape, X, Y};
 use crate::host::{self, HostLayout, HostViewMut};
-use crate::stream::{self, Fed, Feed, Stream, Summary, Sweep, Work};
+use crate::stream::{self, Stream, Summary, Sweep};
+use work::Streamed;
 
 /// A block that is cut from an axis is at least this many times as long as its margin. The two
 /// margins then add at most half to what is uploaded along that axis, and a quarter to the work.
@@ -223,102 +224,5 @@ impl Journey<'_> {
             HostViewMut::interleaved(self.shape, like.channels(), floats)
         };
         pairs.map(view).collect()
-    }
-}
-
-/// One trip of a call, as the work of a sweep.
-struct Streamed<'a> {
-    course: Course<'a>,
-    /// Each input, if all of it is on the GPU.
-    resident: &'a [Option<Held<'a>>],
-    /// How many of the results go back to the host.
-    sent: usize,
-    /// Whether to leave room for fields that come as floats in a later trip.
-    fields_return: bool,
-}
-
-impl Streamed<'_> {
-    /// One for each input that is not resident.
-    fn feeds<'b>(&self, bindings: &[Binding<'b>]) -> Vec<Feed<'b>> {
-        let margins = &self.course.margins;
-        let mut feeds = Vec::new();
-        for (index, (binding, resident)) in bindings.iter().zip(self.resident).enumerate() {
-            if let (Binding::Host(host), None) = (*binding, resident) {
-                let margin = margins.of_input(index);
-                feeds.push(Feed {
-                    host,
-                    footprint: footprint(margin, host.shape(), margins.whole, [0, 0]),
-                    edges: margins.edges(),
-                });
-            }
-        }
-        feeds
-    }
-}
-
-impl Work for Streamed<'_> {
-    fn outlines(&self, block: [usize; 2], _: &[Outline<'_>]) -> (Vec<Outline<'_>>, u64) {
-        let margins = &self.course.margins;
-        let recipe = margins.recipe;
-        let context = self.course.context();
-        let size = margins.largest_frame(block, margins.widest());
-        let floats = |&channels: &usize| Outline::floats(context, size, channels);
-        let bytes = |channels: &[usize]| {
-            channels
-                .iter()
-                .map(|each| floats(each).bytes())
-                .sum::<u64>()
-        };
-
-        let sent = &recipe.result_channels[..self.sent];
-        let mut beside = bytes(&recipe.channels[recipe.inputs.len()..]) - bytes(sent);
-        let fields = &recipe.result_channels[..recipe.field_count()];
-        if margins.steps > 1 {
-            beside += bytes(fields);
-        }
-        if self.fields_return {
-            for (index, &channels) in fields.iter().enumerate() {
-                let size = margins.largest_frame(block, margins.of_input(index));
-                beside += Outline::floats(context, size, channels).bytes();
-            }
-        }
-        if recipe
-            .links
-            .iter()
-            .any(|link| link.definition.inspector.is_some())
-        {
-            beside += bytes(&[FAULT_CHANNELS]);
-        }
-        (sent.iter().map(floats).collect(), beside)
-    }
-
-    fn run(&self, block: Rect, views: &[Fed]) -> Result<Vec<(Grid, Rect)>> {
-        // Each input is whole on the GPU, or else the next of the views.
-        let mut views = views.iter();
-        let mut inputs = Few::new();
-        for resident in self.resident {
-            let next_view = || {
-                let fed = views.next()?;
-                Some(Held::part(&fed.grid, Frame(fed.views), fed.shape))
-            };
-            inputs.extend(resident.or_else(next_view));
-        }
-
-        let frame = self.course.frame(block);
-        let mut results = Vec::new();
-        for &channels in &self.course.margins.recipe.result_channels {
-            results.push(Grid::floats(
-                self.course.context(),
-                frame.shape(),
-                channels,
-            )?);
-        }
-        let outputs: Few<_> = results.iter().collect();
-        self.course.run(&inputs, block, &outputs)?;
-        drop(outputs);
-
-        let part = Rect::at(frame.place_of(block.corner()), block.size());
-        let sent = results.into_iter().take(self.sent);
-        Ok(sent.map(|grid| (grid, part)).collect())
     }
 }
