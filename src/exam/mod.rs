@@ -103,9 +103,14 @@ impl<'a> Exam<'a> {
         self.candidate.output
     }
 
-    /// The layout of the input that will be made next.
+    /// How the program reads the input that will be made next.
+    fn next_reader(&self) -> Reader {
+        self.candidate.readers[self.sheets.len()]
+    }
+
+    /// The layout of that input.
     pub fn next_layout(&self) -> Layout {
-        self.candidate.readers[self.sheets.len()].layout
+        self.next_reader().layout
     }
 
     /// The longest side that every array of the exam can have. It is 16 at least.
@@ -140,7 +145,7 @@ impl<'a> Exam<'a> {
         /// Enough around a piece for its workgroups to find all their reads inside.
         const INTERIOR_MARGIN: usize = 16;
 
-        let reader = self.candidate.readers[self.sheets.len()];
+        let reader = self.next_reader();
         // With no margin, the reads meet the border. A reader compiled without one must not.
         let margin = reader.edges.map(|edge| {
             if self.interior {
@@ -164,14 +169,14 @@ impl<'a> Exam<'a> {
         size: [usize; 2],
         value: impl Fn([usize; 2], usize) -> f64,
     ) -> Rc<Sheet> {
-        let reader = self.candidate.readers[self.sheets.len()];
+        let reader = self.next_reader();
         let size = reader.mimic(size, self.candidate.max_texels);
         self.add(Sheet::from_fn(reader, size, value))
     }
 
     /// Makes the next input a row of these elements.
     pub fn table(&mut self, elements: &[[f64; 4]]) {
-        let reader = self.candidate.readers[self.sheets.len()];
+        let reader = self.next_reader();
         let size = reader.mimic([elements.len(), 1], self.candidate.max_texels);
         self.add(Sheet::repeating(reader, size, elements));
     }

@@ -2,8 +2,7 @@
 //!
 //! These are the forms that need no change to the rest of the pass: a portable body as a fragment
 //! shader in place of a compute shader, a built-in body in number form, and a user's with one
-//! element to a fragment. An op that has others,
-//! with fewer taps or other tiles, tries those itself.
+//! element to a fragment. An op that has others, with fewer taps or other tiles, tries those itself.
 
 use super::launch::Few;
 use super::pass::{Pass, Shader};

@@ -5,7 +5,7 @@
 //! 7,813 then pass through at most 32 + 32 + 8 additions each.
 
 use super::copy::COPY;
-use super::launch::{Bound, Finish, Launch};
+use super::launch::{Bound, Finish, Launch, Target};
 use super::pass::Shader;
 use super::scratch::write_scratch;
 use super::uniforms::Uniforms;
@@ -67,28 +67,24 @@ impl Groups {
 
 impl Adder<'_> {
     fn add(&self, a: &Texture, b: &Texture) -> Result<Pooled<Texture>> {
-        let shader = match self.layout.encoding {
+        let Self {
+            context,
+            gl,
+            layout,
+            size,
+        } = *self;
+        let shader = match layout.encoding {
             Encoding::F32Bytes => Shader::numbers(&COPY),
-            _ => Shader::portable(self.context, &COPY),
+            _ => Shader::portable(context, &COPY),
         };
-        let inputs = [Bound::whole(a, self.layout, self.size)];
+        let inputs = [Bound::whole(a, layout, size)];
         let finish = Finish {
             scale: 1.0,
-            earlier: Some((Bound::whole(b, self.layout, self.size), 1.0)),
+            earlier: Some((Bound::whole(b, layout, size), 1.0)),
         };
-        write_scratch(
-            self.context,
-            self.gl,
-            a.key,
-            self.layout,
-            self.size,
-            |target| {
-                Launch::new(&shader, &inputs, finish, target).run(
-                    self.context,
-                    self.gl,
-                    Uniforms::none,
-                )
-            },
-        )
+        let launch = |target: Target<'_>| {
+            Launch::new(&shader, &inputs, finish, target).run(context, gl, Uniforms::none)
+        };
+        write_scratch(context, gl, a.key, layout, size, launch)
     }
 }

@@ -31,7 +31,8 @@ impl Direction {
     }
 }
 
-/// A pixel buffer. Only contexts with `Caps::async_transfers` make these, and fences.
+/// A pixel buffer or a storage buffer. Only contexts with `Caps::async_transfers` make the first, and
+/// fences.
 #[derive(Debug)]
 pub(crate) struct Buffer {
     pub direction: Direction,
@@ -117,10 +118,8 @@ impl Gl<'_> {
     /// `data` must hold the rectangle's texels.
     unsafe fn unpack(&self, texture: &Texture, texels: Rect, data: PixelUnpackData<'_>) {
         self.order(&[&[texture]], None);
-        let ([x, y], [width, height]) = (
-            texels.corner().map(|at| at as i32),
-            texels.size().map(|n| n as i32),
-        );
+        let [x, y] = texels.corner().map(|at| at as i32);
+        let [width, height] = texels.size().map(|len| len as i32);
         let kind = transfer_type(texture.key.format);
         // SAFETY: the gate is held, and the caller vouches for the data.
         unsafe {
@@ -145,10 +144,8 @@ impl Gl<'_> {
     unsafe fn pack(&self, texture: &Texture, texels: Rect, data: PixelPackData<'_>) -> Result<()> {
         self.order(&[&[texture]], None);
         self.bind_framebuffer_of(texture)?;
-        let ([x, y], [width, height]) = (
-            texels.corner().map(|at| at as i32),
-            texels.size().map(|n| n as i32),
-        );
+        let [x, y] = texels.corner().map(|at| at as i32);
+        let [width, height] = texels.size().map(|len| len as i32);
         // SAFETY: the gate is held, and the caller vouches for the room.
         unsafe {
             self.raw().read_pixels(

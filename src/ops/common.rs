@@ -1,4 +1,4 @@
-//! What the ops that are built on `primitives` share: their checks, and the way that they run.
+//! What the ops that take any array share: their checks, and the way that they run.
 
 use crate::error::{Result, ensure};
 use crate::geom::Shape;

@@ -45,7 +45,7 @@ pub(crate) fn compact(src: &Grid, mask: &Grid) -> Result<Option<Grid>> {
         };
         lanes::map_planes(src, |plane| marks.values(plane)).map(Some)
     };
-    buffers::or_portable(mask, Marks::words(mask), by_marks, by_search)
+    buffers::or_portable(mask, Some(Marks::words(mask)), by_marks, by_search)
 }
 
 /// The digits of the elements' numbers.
@@ -62,7 +62,7 @@ pub(crate) fn nonzero(mask: &Grid) -> Result<Option<Grid>> {
         let marks = Marks::of(&plane)?;
         marks.map(|marks| marks.numbers(&plane, digits)).transpose()
     };
-    buffers::or_portable(mask, Marks::words(mask), by_marks, by_search)
+    buffers::or_portable(mask, Some(Marks::words(mask)), by_marks, by_search)
 }
 
 /// Compacts each window of the mask by itself, and lays the results end to end. `fetch` is given a

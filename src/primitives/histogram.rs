@@ -114,10 +114,9 @@ fn counts(values: &Folded<'_>, bins: Bins) -> Result<Grid> {
     }
 
     let shape = Shape::new(values.len.div_ceil(row_len as u64) as usize, row_len);
-    let keys = keys(
-        &Folded::new(reshaped(&values.grid, shape)?, values.len),
-        bins,
-    )?;
+    let in_rows = Folded::new(reshaped(&values.grid, shape)?, values.len);
+    let keys = keys(&in_rows, bins)?;
+    drop(in_rows);
     let sorted = network::sort_along(&keys.grid, X, 1)?;
     let of_each_row = Search::in_each_row(&sorted, bins.count).counts(None)?;
     reduce(Fold::Sum, Terms::of(&of_each_row), Along::Columns, 1.0)

@@ -199,10 +199,9 @@ impl Network {
     }
 
     /// Reads within `reach` of the element that is `offset` further along the major axis.
-    fn footprint(&self, offset: i64, reach: i64) -> Footprint {
+    fn footprint(&self, offset: i64, mut reach: i64) -> Footprint {
         let axis = self.major_axis();
         let mut footprint = Reach::moved(oriented(axis, [offset, 0]));
-        let mut reach = reach;
         if let Lines::Folded { width } = self.lines {
             // A partner may be anywhere in its row, and round the corner in the next.
             footprint[X] = footprint[X].around(-(width as i64), width as i64);
@@ -222,6 +221,9 @@ impl Network {
         uniforms.floats("cycle", 4, &self.cycle(step, piece));
     }
 
+    /// Tells the shader which elements look ahead. A *cycle* is a run that does, and then one that looks
+    /// behind. These are the axis that it lies along, how far into it the piece starts, and the
+    /// reciprocal of its length.
     fn cycle(&self, step: Step, piece: Rect) -> [f32; 4] {
         let Some(run) = step.run else {
             // Always in the second half of a cycle.
@@ -268,14 +270,8 @@ fn exam_pairs(exam: &mut Exam<'_>) -> fn([i64; 2]) -> [i64; 2] {
     exam.ints("jump", [EXAM_DISTANCE, 0, 0, EXAM_WIDTH]);
     |[x, y]| {
         let own = y * EXAM_WIDTH + x;
-        [
-            own,
-            if own % 2 == 1 {
-                own + EXAM_DISTANCE
-            } else {
-                own - EXAM_DISTANCE
-            },
-        ]
+        let direction = if own % 2 == 1 { 1 } else { -1 };
+        [own, own + direction * EXAM_DISTANCE]
     }
 }
 

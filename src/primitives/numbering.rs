@@ -69,9 +69,10 @@ impl Numbering {
 
 /// A record for each element of a plane: its value, and its place along `axis`.
 pub(super) fn records_along(plane: &Grid, axis: usize) -> Result<Grid> {
-    let [cols, rows] = plane.shape().xy();
-    let len = [cols, rows][axis] as u64;
-    records(plane, Numbering::Axis(axis), len, [0, rows], 0.0)
+    let size = plane.shape().xy();
+    // The end lies past the last row, so there is no padding.
+    let end = [0, size[Y]];
+    records(plane, Numbering::Axis(axis), size[axis] as u64, end, 0.0)
 }
 
 /// A record for each element of a folded plane. Those of the padding have the value `padding`.

@@ -16,12 +16,8 @@ pub(crate) fn sort(plane: &Grid, along: Along) -> Result<Grid> {
         None => network::sort(Folded::of(plane)?, 1)?.unfold(plane.shape()),
     };
     let by_radix = || radix::sort(plane, along);
-    buffers::or_portable(
-        plane,
-        radix::words(plane, along, false),
-        by_radix,
-        by_network,
-    )
+    let words = radix::words(plane, along, false);
+    buffers::or_portable(plane, words, by_radix, by_network)
 }
 
 /// The digits of each value's old place in its line, in the order of the values.
@@ -41,12 +37,8 @@ pub(crate) fn argsort(plane: &Grid, along: Along) -> Result<Grid> {
         }
     };
     let by_radix = || radix::argsort(plane, along);
-    buffers::or_portable(
-        plane,
-        radix::words(plane, along, true),
-        by_radix,
-        by_network,
-    )
+    let words = radix::words(plane, along, true);
+    buffers::or_portable(plane, words, by_radix, by_network)
 }
 
 /// The axis that the lines run along, unless there is only one line, which is better folded.

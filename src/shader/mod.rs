@@ -160,7 +160,10 @@ fn add_main(text: &mut String, spec: &Spec) {
     match spec.body.form() {
         // It brings its own.
         Form::Workgroup => return,
-        Form::Number => return *text += glsl!("lib/numbers.frag"),
+        Form::Number => {
+            *text += glsl!("lib/numbers.frag");
+            return;
+        }
         Form::Element => *text += glsl!("lib/elements.glsl"),
         Form::Quad | Form::Bundle => {}
     }

@@ -110,8 +110,8 @@ impl Stream {
     /// Halves the longest of the three sides until one step fits the budget.
     ///
     /// For 16,384 a side under 1 GiB, of which 832 MiB is free for blocks, that ends at 8,192 rows,
-    /// a depth of 4,096 and 4,096 columns. The factors then
-    /// take 128 and 64 MiB, two sums 128 MiB each, and the last block's buffers up to 256.
+    /// a depth of 4,096 and 4,096 columns. The factors then take 128 and 64 MiB, two sums 128 MiB
+    /// each, and the last block's buffers up to 256.
     fn step_sides(
         &self,
         product: &impl Product,

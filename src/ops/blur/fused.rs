@@ -3,7 +3,7 @@
 use crate::border::Border;
 use crate::error::Result;
 use crate::exam::{self, Answer, Exam};
-use crate::exec::{Input, Pass, Shader};
+use crate::exec::{Input, Pass, Shader, Step, Uniforms};
 use crate::geom::{X, Y};
 use crate::grid::Grid;
 use crate::passes::filter::Taps;
@@ -48,16 +48,15 @@ pub(super) fn run(src: &Grid, dst: &Grid, weights: &[Vec<f32>; 2], border: Borde
     let layout = src.layout();
     let size = src.tiling.size;
     let radius = [X, Y].map(|axis| weights[axis].len() / 2);
-    let most = radius[X]
-        .max(radius[Y])
-        .max(1)
-        .next_multiple_of(RADIUS_STEP);
+    let longest = radius[X].max(radius[Y]).max(1);
+    let most = longest.next_multiple_of(RADIUS_STEP);
     let wide = layout.lanes == 4 && most > RADIUS_STEP;
     let [threads, rows, quads] = src.context.sizes(if wide {
         &tuning::BLUR_WIDE
     } else {
         &tuning::BLUR_NARROW
     });
+    // A row of the strip, with its halo at both ends, has a quad for each invocation.
     let across = (threads - 2 * layout.quads(most)) / quads * quads;
     // A taller strip fetches less of its halo, but leaves fewer workgroups.
     let strips = layout.quads(size[X]).div_ceil(across);
@@ -74,23 +73,21 @@ pub(super) fn run(src: &Grid, dst: &Grid, weights: &[Vec<f32>; 2], border: Borde
         ("QUADS", quads),
         ("UNROLL_ALL", 1),
     ]);
-    Pass {
+    // Each kernel is symmetric, so the shader is given it from the centre outward.
+    let set_uniforms = |_: &Step, uniforms: &Uniforms<'_>| {
+        uniforms.ints("radius_x", [radius[X] as i64]);
+        uniforms.floats("weights_x", 1, &weights[X][radius[X]..]);
+        uniforms.ints("radius_y", [radius[Y] as i64]);
+        uniforms.floats("weights_y", 1, &weights[Y][radius[Y]..]);
+    };
+    let inputs = [Input::new(src, Reach::window(radius)).bordered(border)];
+    let pass = Pass {
+        // Two axes, each with taps on both sides.
         cost: 4 * most as u64,
-        uniforms: &|_, uniforms| {
-            for (axis, [reach, half]) in [["radius_x", "weights_x"], ["radius_y", "weights_y"]]
-                .into_iter()
-                .enumerate()
-            {
-                uniforms.ints(reach, [radius[axis] as i64]);
-                uniforms.floats(half, 1, &weights[axis][radius[axis]..]);
-            }
-        },
-        ..Pass::new(
-            shader,
-            &[Input::new(src, Reach::window(radius)).bordered(border)],
-        )
-    }
-    .run(dst)
+        uniforms: &set_uniforms,
+        ..Pass::new(shader, &inputs)
+    };
+    pass.run(dst)
 }
 
 fn exam(exam: &mut Exam<'_>) -> Answer {

@@ -91,19 +91,17 @@ impl BlurOptions {
     /// # Errors
     /// As [`blur`](crate::ops::blur).
     pub fn validate(&self) -> Result<()> {
-        for (name, value) in self
-            .sigma
-            .map(|sigma| ("sigma", sigma))
-            .into_iter()
-            .chain(self.radius.map(|r| ("radius", r)))
-        {
+        let sigmas = self.sigma.map(|sigma| ("sigma", sigma));
+        let radius = self.radius.map(|radius| ("radius", radius));
+        for (name, value) in sigmas.into_iter().chain(radius) {
             ensure!(
                 value.is_finite() && value >= 0.0,
                 InvalidArgument,
                 "{name} must be finite and not negative, but it is {value}"
             );
         }
-        for (sigma, radius) in self.sigma.map(|sigma| (sigma, self.radius_for(sigma))) {
+        for sigma in self.sigma {
+            let radius = self.radius_for(sigma);
             ensure!(
                 radius <= MAX_BLUR_RADIUS as f64,
                 LimitExceeded,
@@ -153,7 +151,8 @@ pub(super) fn fixed_taps(radius: f64) -> impl Iterator<Item = (i64, f64)> {
     // exp(-9 i^2 / 64) is a Gaussian of this deviation.
     gaussian(8.0 / 18_f64.sqrt(), 8).flat_map(move |(i, weight)| {
         let at = i as f64 * radius / 8.0;
-        let (left, past) = (at.floor(), at - at.floor());
+        let left = at.floor();
+        let past = at - left;
         [
             (left as i64, weight * (1.0 - past)),
             (left as i64 + 1, weight * past),

@@ -26,6 +26,7 @@ mod rounds;
 mod tables;
 mod workgroups;
 
+use super::common;
 use crate::array::{self, AnyArray};
 use crate::error::{Result, ensure};
 use crate::geom::Along;
@@ -141,6 +142,5 @@ fn transform_in_turn<A: AnyArray>(
     };
     let passes = |along| method::count_passes(context, src.shape(), along);
     let expected = passes(first) + second.map_or(0, passes);
-    let result = context.in_passes(expected, || context.on_either_path(work))?;
-    Ok(array::holding(result))
+    common::run(src, expected, work).map(array::holding)
 }

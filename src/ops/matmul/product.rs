@@ -169,73 +169,91 @@ fn multiply(
 /// The shader for a product whose sum is cut into so many `slices` of this `depth`.
 fn workgroups(
     context: &Context,
-    Shape { rows, cols }: Shape,
+    output: Shape,
     depth: usize,
     slices: usize,
 ) -> (Shader, Option<Parts>) {
-    let shader = if cols <= 4 {
-        Shader::workgroups(&MATVEC, 128, [1, 16]).define([
-            ("THREADS_Y", 4),
-            ("ROWS", 4),
-            ("UNROLL_ALL", 1),
-        ])
+    // An output that is one quad wide would leave nearly all of a tile idle.
+    let shader = if output.cols <= 4 {
+        let defines = [("THREADS_Y", 4), ("ROWS", 4), ("UNROLL_ALL", 1)];
+        Shader::workgroups(&MATVEC, 128, [1, 16]).define(defines)
     } else {
-        let tiles = |side: usize| rows.div_ceil(side).saturating_mul(cols.div_ceil(side));
-        // Large tiles do more with each read, but a last wave that is half empty costs more.
-        let full_waves =
-            tiles(128) as u64 * 5 >= (tiles(128) as u64).next_multiple_of(WAVE as u64) * 4;
-        let [tile_m, tile_n, tile_k, block_rows, block_cols] = context.sizes(match tiles(64) {
-            _ if full_waves && depth >= 128 => &tuning::MATMUL_LARGE,
-            200.. => &tuning::MATMUL_MEDIUM,
-            _ => &tuning::MATMUL_SMALL,
-        });
-        Shader::workgroups(
-            &SLABS,
-            tile_m * tile_n / (block_rows * block_cols),
-            [tile_n / 4, tile_m],
-        )
-        .define([
-            ("TILE_M", tile_m),
-            ("TILE_N", tile_n),
-            ("TILE_K", tile_k),
-            ("ROWS", block_rows),
-            ("QUADS", block_cols / 4),
-            ("WARP_X", 8),
-            // Unrolling the largest blocks any further costs registers.
-            ("UNROLL_ALL", (block_rows * block_cols < 128).into()),
-        ])
+        by_tiles(context, output, depth)
     };
+    let parts = parts(context, output, shader.covers, depth, slices);
+    (shader.define([("SPLIT", parts.is_some().into())]), parts)
+}
 
-    // With too few workgroups to fill the card, each takes only a part of the depth.
-    let groups = rows
-        .div_ceil(shader.covers[Y])
-        .saturating_mul(cols.div_ceil(4 * shader.covers[X]));
-    let wanted = if groups < WAVE / 2 && depth >= 4 * MIN_SPAN {
-        (2 * WAVE / groups).min(depth / MIN_SPAN)
-    } else {
-        1
+/// The shader in which a workgroup computes a tile of the output, and each invocation a block of that.
+fn by_tiles(context: &Context, Shape { rows, cols }: Shape, depth: usize) -> Shader {
+    let tiles = |side: usize| rows.div_ceil(side).saturating_mul(cols.div_ceil(side));
+    // Large tiles do more with each read, but a last wave that is half empty costs more. So they must
+    // fill four fifths of their waves.
+    let large_tiles = tiles(128) as u64;
+    let full_waves = large_tiles * 5 >= large_tiles.next_multiple_of(WAVE as u64) * 4;
+    let setting = match tiles(64) {
+        _ if full_waves && depth >= 128 => &tuning::MATMUL_LARGE,
+        200.. => &tuning::MATMUL_MEDIUM,
+        _ => &tuning::MATMUL_SMALL,
     };
+    let [tile_m, tile_n, tile_k, block_rows, block_cols] = context.sizes(setting);
+    let threads = tile_m * tile_n / (block_rows * block_cols);
+    Shader::workgroups(&SLABS, threads, [tile_n / 4, tile_m]).define([
+        ("TILE_M", tile_m),
+        ("TILE_N", tile_n),
+        ("TILE_K", tile_k),
+        ("ROWS", block_rows),
+        ("QUADS", block_cols / 4),
+        ("WARP_X", 8),
+        // Unrolling the largest blocks any further costs registers.
+        ("UNROLL_ALL", (block_rows * block_cols < 128).into()),
+    ])
+}
+
+/// With too few workgroups to fill the card, each takes only a part of the depth. None, if there are
+/// enough. One workgroup `covers` so many quads.
+fn parts(
+    context: &Context,
+    Shape { rows, cols }: Shape,
+    covers: [usize; 2],
+    depth: usize,
+    slices: usize,
+) -> Option<Parts> {
+    let groups_across = cols.div_ceil(4 * covers[X]);
+    let groups = rows.div_ceil(covers[Y]).saturating_mul(groups_across);
+    if groups >= WAVE / 2 || depth < 4 * MIN_SPAN {
+        return None;
+    }
+    // Enough for two waves, if the depth allows.
+    let wanted = (2 * WAVE / groups).min(depth / MIN_SPAN);
+    // The parts' results lie below one another in one texture.
     let room = context.caps().limits.texture_size / rows;
     let count = wanted.min(room);
-    let parts = (count > 1).then(|| {
-        let slices = slices.min(room / count).min(MAX_STACKED_SLICES);
-        let threads = context.caps().limits.invocations.min(256) / 128 * 128;
-        let ([across, down], sharers) = if count * slices > 16 {
-            ([4, 2], threads / 8)
-        } else {
-            ([8, threads / 8], 1)
-        };
-        let adder = Shader::workgroups(&SUM_PARTS, threads, [across, down]);
-        Parts {
-            count,
-            slices,
-            adder: adder.define([
-                ("TILE_X", across),
-                ("TILE_Y", down),
-                ("SHARERS", sharers),
-                ("UNROLL_ALL", 1),
-            ]),
-        }
-    });
-    (shader.define([("SPLIT", parts.is_some().into())]), parts)
+    if count <= 1 {
+        return None;
+    }
+    let slices = slices.min(room / count).min(MAX_STACKED_SLICES);
+    Some(Parts {
+        count,
+        slices,
+        adder: adder(context, count * slices),
+    })
+}
+
+/// The shader that adds up a stack of so many parts.
+fn adder(context: &Context, stacked: usize) -> Shader {
+    // Either 256, or the 128 that ES 3.1 promises.
+    let threads = context.caps().limits.invocations.min(256) / 128 * 128;
+    // In a tall stack, several invocations share the parts of each quad.
+    let ([across, down], sharers) = if stacked > 16 {
+        ([4, 2], threads / 8)
+    } else {
+        ([8, threads / 8], 1)
+    };
+    Shader::workgroups(&SUM_PARTS, threads, [across, down]).define([
+        ("TILE_X", across),
+        ("TILE_Y", down),
+        ("SHARERS", sharers),
+        ("UNROLL_ALL", 1),
+    ])
 }

@@ -76,23 +76,18 @@ fn corner(grid: &Grid, quarter: usize) -> [usize; 2] {
 
 fn factor(matrix: &Grid, (first, second): Term) -> Result<Grid> {
     let quarter = |index| {
-        Input::new(
-            matrix,
-            Reach::moved(corner(matrix, index).map(|at| at as i64)),
-        )
-        .bordered(Border::Constant(0.0))
+        let offset = corner(matrix, index).map(|at| at as i64);
+        Input::new(matrix, Reach::moved(offset)).bordered(Border::Constant(0.0))
     };
+    // The shader's `SIGN` is 0 to leave the second quarter out, 1 to add it and 2 to subtract it.
     let sign = second.map_or(0, |(_, sign)| if sign > 0.0 { 1 } else { 2 });
     let inputs = [
         quarter(first),
         quarter(second.map_or(first, |(index, _)| index)),
     ];
     let sum = matrix.floats_like(Shape::from_xy(half(matrix)))?;
-    Pass::new(
-        Shader::portable(&matrix.context, &COMBINE).define([("SIGN", sign)]),
-        &inputs,
-    )
-    .run(&sum)?;
+    let shader = Shader::portable(&matrix.context, &COMBINE).define([("SIGN", sign)]);
+    Pass::new(shader, &inputs).run(&sum)?;
     Ok(sum)
 }
 
@@ -104,54 +99,61 @@ pub(super) fn run(
     alpha: f32,
     base: Option<(Input<'_>, f32)>,
 ) -> Result<()> {
-    let (context, shape, count) = (&dst.context, Shape::from_xy(half(dst)), PRODUCTS.len());
-    let copy = || Shader::portable(context, &COPY);
+    let context = &dst.context;
+    let shape = Shape::from_xy(half(dst));
+    let count = PRODUCTS.len();
+
+    // Only the products count as progress. The passes around them are brief.
     let mut quarters: [Option<Grid>; 4] = Default::default();
     for (index, (left, right, targets)) in PRODUCTS.into_iter().enumerate() {
         let product = dst.floats_like(shape)?;
-        let (left, right) =
-            context.at_part(index, count, || Ok((factor(a, left)?, factor(b, right)?)))?;
-        context.as_part(index, count, || {
-            product::run(&left, &right, &product, alpha, None)
-        })?;
-        for &(quarter, scale) in targets {
-            let (sum, base) = (
-                dst.floats_like(shape)?,
-                quarters[quarter]
-                    .as_ref()
-                    .map(|sum| (Input::point(sum), 1.0)),
-            );
-            context.at_part(index + 1, count, || {
-                Pass {
-                    scale,
-                    base,
-                    ..Pass::new(copy(), &[Input::point(&product)])
-                }
-                .run(&sum)
-            })?;
+        let left = context.at_part(index, count, || factor(a, left))?;
+        let right = context.at_part(index, count, || factor(b, right))?;
+        let multiply = || product::run(&left, &right, &product, alpha, None);
+        context.as_part(index, count, multiply)?;
+
+        for &(quarter, sign) in targets {
+            let add = || added(quarters[quarter].as_ref(), sign, &product);
+            let sum = context.at_part(index + 1, count, add)?;
             quarters[quarter] = Some(sum);
         }
     }
-    quarters
-        .iter()
-        .flatten()
-        .enumerate()
-        .try_for_each(|(index, sum)| {
-            let at = corner(dst, index);
-            let region = Some(Rect([X, Y].map(|axis| {
-                Span::new(
-                    at[axis],
-                    dst.tiling.size[axis].min(at[axis] + half(dst)[axis]),
-                )
-            })));
-            let inputs = [Input::new(sum, Reach::moved(at.map(|at| -(at as i64))))];
-            context.at_part(1, 1, || {
-                Pass {
-                    region,
-                    base,
-                    ..Pass::new(copy(), &inputs)
-                }
-                .run(dst)
-            })
-        })
+    for (quarter, sum) in quarters.iter().flatten().enumerate() {
+        context.at_part(1, 1, || write_quarter(dst, quarter, sum, base))?;
+    }
+    Ok(())
+}
+
+/// A quarter's sum so far, if it has one, plus or minus `product`.
+fn added(so_far: Option<&Grid>, sign: f32, product: &Grid) -> Result<Grid> {
+    let sum = product.floats_like(product.shape())?;
+    let inputs = [Input::point(product)];
+    let pass = Pass {
+        scale: sign,
+        base: so_far.map(|so_far| (Input::point(so_far), 1.0)),
+        ..Pass::new(Shader::portable(&product.context, &COPY), &inputs)
+    };
+    pass.run(&sum)?;
+    Ok(sum)
+}
+
+/// Writes `sum`, plus a multiple of `base`, to a quarter of `dst`. What overhangs is dropped.
+fn write_quarter(
+    dst: &Grid,
+    quarter: usize,
+    sum: &Grid,
+    base: Option<(Input<'_>, f32)>,
+) -> Result<()> {
+    let start = corner(dst, quarter);
+    let span = |axis: usize| {
+        let end = start[axis] + half(dst)[axis];
+        Span::new(start[axis], end.min(dst.tiling.size[axis]))
+    };
+    let inputs = [Input::new(sum, Reach::moved(start.map(|at| -(at as i64))))];
+    let pass = Pass {
+        region: Some(Rect([X, Y].map(span))),
+        base,
+        ..Pass::new(Shader::portable(&dst.context, &COPY), &inputs)
+    };
+    pass.run(dst)
 }

@@ -135,8 +135,6 @@ fn add_up(keys: &Grid, values: &Grid, shape: Shape) -> Result<Grid> {
         strides: [cells, 1],
     };
     let table = sums.floats(Shape::new(cells as usize, copies as usize), addresses)?;
-    reshaped(
-        &reduce(Fold::Sum, Terms::of(&table), Along::Rows, 1.0)?,
-        shape,
-    )
+    let totals = reduce(Fold::Sum, Terms::of(&table), Along::Rows, 1.0)?;
+    reshaped(&totals, shape)
 }

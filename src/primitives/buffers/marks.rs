@@ -51,8 +51,8 @@ fn set_addresses(uniforms: &Uniforms<'_>, tiling: Tiling, piece: Rect) {
 
 impl Marks {
     /// The longest buffer that a compaction by this mask may need.
-    pub fn words(mask: &Grid) -> Option<u64> {
-        Some(mask.shape().area() + 1)
+    pub fn words(mask: &Grid) -> u64 {
+        mask.shape().area() + 1
     }
 
     /// Waits for the GPU, to learn how many elements the plane keeps.
@@ -64,9 +64,7 @@ impl Marks {
             let Some(marks) = Self::find(&grid, digits)? else {
                 return Ok(false);
             };
-            let kept = marks
-                .keep(&grid, false)?
-                .floats(marks.shape(), marks.addresses())?;
+            let kept = marks.values(&grid)?;
             let wanted: Vec<_> = values.into_iter().filter(|&value| value != 0.0).collect();
             Ok(kept.read_floats(kept.rect())? == wanted)
         })?;
@@ -115,15 +113,16 @@ impl Marks {
             let Some(marks) = Self::find(&grid, digits)? else {
                 return Ok(false);
             };
-            let kept =
-                marks
-                    .keep(&grid, true)?
-                    .numbers(marks.shape(), marks.addresses(), digits)?;
+            let kept = marks.keep_numbers(&grid, digits)?;
             let wanted = (0..REHEARSAL.area()).filter(|&number| values[number as usize] != 0.0);
             Ok(digits::read(&kept, kept.rect(), digits)? == Vec::from_iter(wanted))
         })?;
-        self.keep(mask, true)?
-            .numbers(self.shape(), self.addresses(), digits)
+        self.keep_numbers(mask, digits)
+    }
+
+    fn keep_numbers(&self, mask: &Grid, digits: usize) -> Result<Grid> {
+        let kept = self.keep(mask, true)?;
+        kept.numbers(self.shape(), self.addresses(), digits)
     }
 
     fn keep(&self, plane: &Grid, wants_numbers: bool) -> Result<Words> {

@@ -39,7 +39,8 @@ static MOVE: BuiltIn = buffer_body!(
     ]
 );
 
-const BYTES: u64 = 256;
+/// The values that a byte can have. Each block has a count for each.
+const BYTE_VALUES: u64 = 256;
 /// A line takes a whole workgroup however short it is. Below this, a network is less work.
 const SHORTEST_LINE: u64 = 512;
 
@@ -122,7 +123,7 @@ impl<'a> Sort<'a> {
         let block = threads * run;
         let blocks_in_line = self.line_len.div_ceil(block as u64);
         let blocks = self.count / self.line_len * blocks_in_line;
-        let table = Words::new(context, blocks * BYTES)?;
+        let table = Words::new(context, blocks * BYTE_VALUES)?;
         let shader = |body| {
             Shader::workgroups(body, threads, [1, 1]).define([("RUN", run), ("UNROLL_ALL", 1)])
         };
