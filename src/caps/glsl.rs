@@ -148,7 +148,8 @@ impl Caps {
             "it needs a compatibility context, and this is a core context".to_owned()
         } else if self.profile_was_named {
             let other = glsl.profile().map(|other| format!(", or name {other}"));
-            let (profile, other) = (self.profile, other.unwrap_or_default());
+            let profile = self.profile;
+            let other = other.unwrap_or_default();
             format!("the {profile} profile has {newest}; name no profile{other}")
         } else {
             format!("this context on {} has {newest}", self.identity.renderer)

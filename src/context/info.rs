@@ -88,7 +88,8 @@ pub struct Stats {
 impl Context {
     /// The driver, the profile and the limits.
     pub fn info(&self) -> Info {
-        let (caps, bytes) = (self.caps(), self.floats() == Encoding::F32Bytes);
+        let caps = self.caps();
+        let bytes = self.floats() == Encoding::F32Bytes;
         Info {
             renderer: caps.identity.renderer.clone(),
             vendor: caps.identity.vendor.clone(),

@@ -60,7 +60,8 @@ impl Context {
         &self,
         image: &ImageBuffer<P, impl Deref<Target = [P::Subpixel]>>,
     ) -> Result<Array2<P::Element>> {
-        let (rows, cols) = (image.height() as usize, image.width() as usize);
+        let rows = image.height() as usize;
+        let cols = image.width() as usize;
         // The container may be longer than the image.
         let samples = &image.as_raw()[..rows * cols * P::Element::CHANNELS];
         self.upload::<P::Plain>((rows, cols), bytemuck::cast_slice(samples))

@@ -38,7 +38,8 @@ impl ContextBuilder {
     /// assert!(report.passed(), "{report:#?}");
     /// ```
     pub fn diagnose(&self) -> Report {
-        let (devices, context) = (platform::devices().unwrap_or_default(), self.build());
+        let devices = platform::devices().unwrap_or_default();
+        let context = self.build();
         let self_tests = (context.as_ref()).map_or(Vec::new(), |gpu| self.test_paths(gpu));
         let info = context.map(|gpu| gpu.info());
 

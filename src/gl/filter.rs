@@ -27,7 +27,8 @@ impl<'a> LinearFilter<'a> {
     }
 
     fn set(&self, filter: u32) {
-        let (raw, target) = (self.gl.raw(), self.texture.key.target());
+        let raw = self.gl.raw();
+        let target = self.texture.key.target();
         // SAFETY: the gate is held, and every profile has these calls.
         unsafe {
             raw.bind_texture(target, Some(self.texture.name.raw));
@@ -59,10 +60,8 @@ mod tests {
     fn the_nearest_filter_comes_back() {
         let gpu = crate::Context::new().unwrap();
         let array = gpu.upload((1, 1), &[[0_u8; 4]]).unwrap();
-        let (gl, texture) = (
-            gpu.enter().unwrap(),
-            array.inner.grid().unwrap().tile([0, 0]),
-        );
+        let gl = gpu.enter().unwrap();
+        let texture = array.inner.grid().unwrap().tile([0, 0]);
         // SAFETY: the gate is held, and setting the filter leaves the texture bound.
         let ask = |name| unsafe { gl.raw().get_tex_parameter_i32(glow::TEXTURE_2D, name) as u32 };
         let filters = || [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER].map(ask);

@@ -75,7 +75,8 @@ impl Gl<'_> {
     /// Wraps an application's texture, which is never deleted. None, if the texture is one of ours.
     #[cfg(not(web))]
     pub(super) fn unowned(&self, raw: glow::Texture) -> Option<Owned<glow::Texture>> {
-        let (name, ours) = (Name::Texture(raw), &self.driver.objects);
+        let name = Name::Texture(raw);
+        let ours = &self.driver.objects;
         (!ours.live.borrow().contains(&name)).then(|| Owned {
             raw,
             name,

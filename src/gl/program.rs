@@ -115,7 +115,8 @@ impl Gl<'_> {
 
     /// Sets a uniform of the program in use.
     pub fn set_uniform(&self, location: &Location, numbers: Numbers<'_>) {
-        let (raw, at) = (self.raw(), location.0.as_ref());
+        let raw = self.raw();
+        let at = location.0.as_ref();
         // ES 2.0 allows nothing else.
         let transpose = false;
         // SAFETY: the gate is held. glow derives the count of elements from the slice's length.

@@ -118,10 +118,8 @@ impl Gl<'_> {
             (Format::Rgba8, _) if profile.is_legacy() && profile.floor().es => glow::RGBA,
             (Format::Rgba8, _) => glow::RGBA8,
         };
-        let (kind, nothing) = (
-            transfer_type(key.format),
-            glow::PixelUnpackData::Slice(None),
-        );
+        let kind = transfer_type(key.format);
+        let nothing = glow::PixelUnpackData::Slice(None);
         // SAFETY: the gate is held. Only profiles that have the calls ask for layers or immutable
         // storage. No unpack buffer stays bound between our calls, so a null pointer reads nothing.
         let name = unsafe {

@@ -120,7 +120,8 @@ impl Grid {
     /// written, so the region must start at the edge of one, and end at one or with the row.
     pub fn write(&self, region: Rect, host: HostView<'_>, at: [usize; 2]) -> Result<()> {
         let gl = self.context.enter()?;
-        let (mut in_flight, mut scratch) = (VecDeque::new(), Vec::new());
+        let mut in_flight = VecDeque::new();
+        let mut scratch = Vec::new();
         for chunk in self.chunks(region) {
             let (texture, texels) = self.texels(chunk.rect);
             if in_flight.len() == IN_FLIGHT {

@@ -245,7 +245,8 @@ impl Joiner {
             return Ok(self.uniforms.len() - 1);
         };
         let shared = &mut self.uniforms[index];
-        let (earlier, of) = (shared.uniform_type(), uniform.uniform_type());
+        let earlier = shared.uniform_type();
+        let of = uniform.uniform_type();
         ensure!(
             earlier == of,
             InvalidArgument,

@@ -63,7 +63,8 @@ impl ContextBuilder {
             (None, Some(glsl)) => context.caps().speaks(glsl),
             (None, None) => rank(context) == BEST,
         };
-        let (mut best, mut refusals) = (None::<Context>, Vec::new());
+        let mut best = None::<Context>;
+        let mut refusals = Vec::new();
         for &api in apis(profile, self.glsl) {
             let driver =
                 NativeContext::open(device, api).and_then(|native| Driver::owning(native, profile));

@@ -42,7 +42,8 @@ const WITNESSES: [f32; 8] = [
 /// Measures the context's precision and chooses its storage.
 pub(super) fn probe(context: &Context, reduced_precision: bool) -> Result<()> {
     let _gl = context.enter()?;
-    let (caps, bits) = (context.caps(), precision(context)?);
+    let caps = context.caps();
+    let bits = precision(context)?;
     context.set_precision_bits(bits);
     let exact = bits >= f32::MANTISSA_DIGITS;
     ensure!(

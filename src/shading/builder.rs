@@ -89,10 +89,7 @@ impl ShaderBuilder {
     pub fn glsl(&self) -> Result<Glsl> {
         let fragment = self.read(&self.fragment)?;
         // So a resolver has been asked for every file once this has succeeded.
-        self.vertex
-            .as_ref()
-            .map(|source| self.read(source))
-            .transpose()?;
+        self.read_vertex()?;
         text::dialect(&fragment)
     }
 
@@ -103,15 +100,16 @@ impl ShaderBuilder {
     /// of the driver's first complaint; [`ErrorKind::Unsupported`](crate::ErrorKind::Unsupported) if the
     /// context lacks the dialect, or the shader reads something that cannot be given to it.
     pub fn build(&self, context: &Context) -> Result<Shader> {
-        let (name, caps) = (&self.fragment.name, context.caps());
+        let name = &self.fragment.name;
+        let caps = context.caps();
         ensure!(
             caps.runs_shaders,
             Unsupported,
             "the driver does not supply all the functions that it takes to run {name}"
         );
         let fragment = self.read(&self.fragment)?;
-        let vertex = self.vertex.as_ref().map(|source| self.read(source));
-        let stages = Stages::new(caps, fragment, vertex.transpose()?, &self.macros()?)?;
+        let vertex = self.read_vertex()?;
+        let stages = Stages::new(caps, fragment, vertex, &self.macros()?)?;
 
         let gl = context.enter()?;
         let program = gl
@@ -139,6 +137,11 @@ impl ShaderBuilder {
         Listing::read(name, text, &mut includer)
     }
 
+    fn read_vertex(&self) -> Result<Option<Listing>> {
+        let vertex = self.vertex.as_ref();
+        vertex.map(|source| self.read(source)).transpose()
+    }
+
     /// The macros, once each is known to be a name and a value that stays on its line.
     fn macros(&self) -> Result<Vec<(String, String)>> {
         let values = preprocess::values_of(&self.fragment.name, &self.defines)?;
@@ -147,7 +150,8 @@ impl ShaderBuilder {
     }
 
     fn explain(&self, stages: &Stages, refusal: Refusal) -> Error {
-        let (name, glsl) = (&self.fragment.name, stages.glsl);
+        let name = &self.fragment.name;
+        let glsl = stages.glsl;
         let complaint = match refusal {
             Refusal::Vertex(log) => stages.vertex.translate_log(&log),
             Refusal::Main(log) => stages.fragment.translate_log(&log),

@@ -123,7 +123,8 @@ impl Interface {
             interface.add(gl, program, stages, uniform)?;
         }
 
-        let (count, units) = (interface.samplers.len(), caps.limits.texture_units);
+        let count = interface.samplers.len();
+        let units = caps.limits.texture_units;
         ensure!(
             count <= units,
             LimitExceeded,
@@ -145,7 +146,8 @@ impl Interface {
         stages: &Stages,
         active: Active,
     ) -> Result<()> {
-        let (shader, name) = (stages.fragment.name(), &active.name);
+        let shader = stages.fragment.name();
+        let name = &active.name;
         let location = gl.locate(program, name);
         let declaration = self.position(name).map(|at| &self.declared[at]);
         let Some(kind) = active.kind else {

@@ -30,7 +30,8 @@ impl<'a> Textures<'a> {
 
     /// The texture that a sampler reads at first.
     pub fn input(&mut self, sampler: &Sampler) -> Result<Texture> {
-        let (shader, name) = (self.call.shader, &sampler.name);
+        let shader = self.call.shader;
+        let name = &sampler.name;
         let array = self.call.arrays.get(name).ok_or_else(|| {
             error!(
                 InvalidArgument,
@@ -87,7 +88,8 @@ impl<'a> Textures<'a> {
         if !shader.is_toy {
             return Ok(texture);
         }
-        let (shape, format) = (Shape::from_xy(texture.key.texels), texture.key.format);
+        let shape = Shape::from_xy(texture.key.texels);
+        let format = texture.key.format;
         let turned = self.create(what, shape, format, texture.is_rectangle())?;
         turn_over(&shader.context, self.gl, &texture, Some(&turned))?;
         self.bytes -= texture.key.bytes();
@@ -96,12 +98,8 @@ impl<'a> Textures<'a> {
 
     fn set_sampling(&self, sampler: &Sampler, texture: &Texture) -> Result<()> {
         let name = &sampler.name;
-        let filter = self.call.filters.get(name).copied();
-        let border = self.call.borders.get(name).copied();
-        let (filter, border) = (
-            filter.unwrap_or(Filter::Nearest),
-            border.unwrap_or_default(),
-        );
+        let filter = *self.call.filters.get(name).unwrap_or(&Filter::Nearest);
+        let border = self.call.borders.get(name).copied().unwrap_or_default();
         self.gl.set_sampling(name, texture, filter, border)
     }
 
@@ -114,7 +112,8 @@ impl<'a> Textures<'a> {
         is_rectangle: bool,
     ) -> Result<Texture> {
         let context = &self.call.shader.context;
-        let (texels, limit) = (shape.xy(), context.caps().limits.texture_size);
+        let texels = shape.xy();
+        let limit = context.caps().limits.texture_size;
         let [width, height] = texels;
         ensure!(
             width.max(height) <= limit,

@@ -114,7 +114,8 @@ impl<'a> Values<'a> {
             for &number in numbers.iter().take(used) {
                 let number = growth.map_or(number, |growth| number + growth * step_index);
                 bits.push(convert(uniform.of.scalar, number).map_err(|why| {
-                    let (shader, uniform) = (&shader.name, declaration_of(uniform));
+                    let shader = &shader.name;
+                    let uniform = declaration_of(uniform);
                     error!(
                         InvalidArgument,
                         "{shader}: {uniform} was given {number:?}, {why}"
@@ -133,7 +134,8 @@ impl<'a> Values<'a> {
 /// As GLSL declares it, such as `vec2 offsets[9]`.
 fn declaration_of(uniform: &ShaderUniform) -> String {
     let brackets = uniform.array_len().map(|len| format!("[{len}]"));
-    let (of, name) = (uniform.of.name, &uniform.name);
+    let of = uniform.of.name;
+    let name = &uniform.name;
     format!("{of} {name}{}", brackets.unwrap_or_default())
 }
 

@@ -34,7 +34,8 @@ pub(crate) struct Borrowed<'a> {
 
 impl Drop for Borrowed<'_> {
     fn drop(&mut self) {
-        let (raw, target) = (self.gl.raw(), self.texture.target);
+        let raw = self.gl.raw();
+        let target = self.texture.target;
         // SAFETY: the gate is held, and every profile has these calls.
         unsafe {
             raw.bind_texture(target, Some(self.texture.name.raw));
@@ -52,7 +53,8 @@ impl Gl<'_> {
     /// Borrows level 0 of an application's texture, to read it.
     pub fn borrow_source(&self, foreign: Foreign) -> Result<Borrowed<'_>> {
         let Foreign { name, shape, .. } = foreign;
-        let (raw, identity) = (self.raw(), &self.caps().identity);
+        let raw = self.raw();
+        let identity = &self.caps().identity;
         ensure!(
             self.driver.system.guard.is_some(),
             InvalidArgument,
@@ -112,7 +114,8 @@ impl Gl<'_> {
 
     /// Borrows level 0 of an application's texture, to draw to it.
     pub fn borrow_target(&self, foreign: Foreign) -> Result<Borrowed<'_>> {
-        let (borrowed, identity) = (self.borrow_source(foreign)?, &self.caps().identity);
+        let borrowed = self.borrow_source(foreign)?;
+        let identity = &self.caps().identity;
         let name = foreign.name;
         let encodes = identity.version.reaches((3, 0), (2, 0))
             || identity.has("GL_ARB_framebuffer_sRGB")

@@ -59,7 +59,8 @@ impl Gl<'_> {
         if !self.caps().identity.has_uniform_blocks() {
             return Vec::new();
         }
-        let (raw, program) = (self.raw(), program.raw());
+        let raw = self.raw();
+        let program = program.raw();
         let mut sizes = Vec::new();
         // SAFETY: the gate is held, the context has the calls, and each index is below the count.
         unsafe {
@@ -134,7 +135,8 @@ impl Gl<'_> {
 
 impl Drop for BoundBlocks<'_> {
     fn drop(&mut self) {
-        let (raw, target) = (self.gl.raw(), glow::UNIFORM_BUFFER);
+        let raw = self.gl.raw();
+        let target = glow::UNIFORM_BUFFER;
         let buffer = |name| self.gl.driver.system.buffer_named(name);
         // SAFETY: the gate is held, and these are the very bindings that GL reported.
         unsafe {

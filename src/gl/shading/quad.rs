@@ -103,7 +103,8 @@ impl Gl<'_> {
 
     /// Clears the target, and draws the quad over it with the program in use.
     pub fn draw_quad(&self, quad: &Quad, drawing: &Drawing<'_>) -> Result<()> {
-        let (raw, target) = (self.raw(), drawing.target);
+        let raw = self.raw();
+        let target = drawing.target;
         self.order(&[drawing.inputs, &[target]], None);
         self.bind_framebuffer_of(target)?;
         let _blocks = self.bind_blocks(drawing.blocks)?;

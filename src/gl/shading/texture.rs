@@ -23,7 +23,8 @@ impl Gl<'_> {
     ) -> Result<()> {
         let filter = self.filter_parameter(name, texture, filter)?;
         let wrap = self.wrap_parameter(name, texture, border)?;
-        let (raw, target) = (self.raw(), texture.target);
+        let raw = self.raw();
+        let target = texture.target;
         // SAFETY: the gate is held, and a border's colour is four floats.
         unsafe {
             raw.bind_texture(target, Some(texture.name.raw));

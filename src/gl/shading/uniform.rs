@@ -130,7 +130,8 @@ impl Gl<'_> {
         let Some(at) = at.raw() else {
             return vec![0.0; of.count()];
         };
-        let (raw, program) = (self.raw(), program.raw());
+        let raw = self.raw();
+        let program = program.raw();
         let mut bits = [0_u32; MOST_NUMBERS];
         // SAFETY: the gate is held, and there is room for the largest type. A context whose shaders
         // have unsigned integers has the call for them.
@@ -156,7 +157,8 @@ impl Gl<'_> {
 
     /// Sets a uniform of the program in use, from the 32 bits of each of its numbers.
     pub fn set_uniform_bits(&self, location: &Location, of: NumberType, bits: &[u32]) {
-        let (raw, at) = (self.raw(), location.raw());
+        let raw = self.raw();
+        let at = location.raw();
         let floats: &[f32] = bytemuck::cast_slice(bits);
         // The numbers come column by column, as GL wants them.
         let transpose = false;

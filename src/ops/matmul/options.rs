@@ -70,7 +70,8 @@ impl MatmulOptions {
                 shape
             }
         };
-        let (a, b) = (used(a, self.transposed[0]), used(b, self.transposed[1]));
+        let a = used(a, self.transposed[0]);
+        let b = used(b, self.transposed[1]);
         ensure!(
             a.cols == b.rows,
             InvalidArgument,

@@ -49,7 +49,8 @@ impl Ring {
             // The others may still be reading the rims of the last exchange.
             put!(text, "    barrier();");
             for &cell in &rim {
-                let (shared, own) = (self.shared(cell, &rim), self.own(cell));
+                let shared = self.shared(cell, &rim);
+                let own = self.own(cell);
                 put!(text, "    {shared} = {own}{lane};");
             }
             put!(text, "    qp_shared_barrier();");
@@ -90,7 +91,8 @@ impl Ring {
                 continue;
             }
             let name = ["x", "y"][axis];
-            let (reach, cells) = (self.reach[axis] as isize, self.cells()[axis]);
+            let reach = self.reach[axis] as isize;
+            let cells = self.cells()[axis];
             // Only an end within the window has lines beyond it. And where an invocation's own cells
             // are all outside the array, nothing that it computes is used.
             self.add_end(text, &format!("first.{name}"), axis, -1, 1 - reach..cells);
@@ -131,7 +133,8 @@ impl Ring {
         let inward = match self.edges[axis] {
             Edge::Constant => {
                 // By its bits, since GLSL cannot spell an infinity or a NaN.
-                let (element, bits) = (float_type(self.channels), self.fill.to_bits());
+                let element = float_type(self.channels);
+                let bits = self.fill.to_bits();
                 return format!("{element}(uintBitsToFloat({bits}u))");
             }
             Edge::Reflect => 2 * past - 1,

@@ -64,7 +64,8 @@ pub(super) fn dialect(fragment: &Listing) -> Result<Glsl> {
 
 /// The dialect on one context, which may decide it for a shader with no `#version`.
 fn dialect_on(caps: &Caps, fragment: &Listing, is_toy: bool) -> Result<Glsl> {
-    let (from_text, newest) = (dialect(fragment)?, caps.newest_glsl());
+    let from_text = dialect(fragment)?;
+    let newest = caps.newest_glsl();
     if fragment.version()?.is_some() {
         return Ok(from_text);
     }

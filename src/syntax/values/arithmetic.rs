@@ -15,7 +15,8 @@ pub(super) fn apply(left: &Value, operator: &str, right: &Value) -> Outcome<Valu
     let pair_up = shape(left) == shape(right) && !is_matrix_product;
     let fit = is_scalar(left) || is_scalar(right) || pair_up;
     if !(fit && is_of_numbers(left) && is_of_numbers(right)) {
-        let (left, right) = (left.type_name(), right.type_name());
+        let left = left.type_name();
+        let right = right.type_name();
         return Err(format!(
             "quadpass cannot work out `{left} {operator} {right}`"
         ));

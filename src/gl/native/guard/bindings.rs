@@ -106,7 +106,8 @@ fn vertex_array(survey: &mut Survey<'_>) -> Option<()> {
     let delete = function!(survey, "DeleteVertexArrays", suffix, fn(i32, &i32))?;
     let calls = survey.calls;
     let take = move || {
-        let (theirs, mut blank) = (calls.integer(glow::VERTEX_ARRAY_BINDING), 0);
+        let theirs = calls.integer(glow::VERTEX_ARRAY_BINDING);
+        let mut blank = 0;
         create(1, &mut blank);
         bind(blank);
         value([theirs, blank])
@@ -132,7 +133,8 @@ fn texture_units(survey: &mut Survey<'_>) {
         if unit == 0 && survey.caps.identity.has_rectangles() {
             targets.push((glow::TEXTURE_RECTANGLE, glow::TEXTURE_BINDING_RECTANGLE));
         }
-        let (read, written) = (targets.clone(), targets.clone());
+        let read = targets.clone();
+        let written = targets.clone();
         let take = move || {
             (calls.active_texture)(glow::TEXTURE0 + unit);
             std::array::from_fn(|i| read.get(i).map_or(0, |&(_, name)| calls.integer(name)))

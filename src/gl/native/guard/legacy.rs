@@ -139,7 +139,8 @@ fn pointer(survey: &mut Survey<'_>, corner: impl Fn(u32) -> i32 + 'static) -> Op
         "",
         fn(u32, i32, i32, u8, i32, *const c_void)
     )?;
-    let (calls, kept) = (survey.calls, Rc::new(Cell::new(std::ptr::null())));
+    let calls = survey.calls;
+    let kept = Rc::new(Cell::new(std::ptr::null()));
     let keep = Rc::clone(&kept);
     let take = move || {
         let mut address = std::ptr::null();

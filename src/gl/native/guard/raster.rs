@@ -156,7 +156,8 @@ fn each_viewport(survey: &mut Survey<'_>) -> Option<()> {
 fn polygon_mode(survey: &mut Survey<'_>) -> Option<()> {
     let suffix = survey.suffix(ALWAYS, NEVER, "NV_polygon_mode ANGLE_polygon_mode")?;
     let set = function!(survey, "PolygonMode", suffix, fn(u32, i32))?;
-    let (calls, two_sided) = (survey.calls, survey.is_compatibility());
+    let calls = survey.calls;
+    let two_sided = survey.is_compatibility();
     let read = move || {
         let modes = calls.integers(glow::POLYGON_MODE);
         value([modes[0], modes[usize::from(two_sided)]])
