@@ -126,7 +126,32 @@ impl<'a> Reader<'a> {
     ///
     /// If it is plain arithmetic that names each index once, it only rises or only falls with each.
     /// So its extremes are among the *corners*, where every index is at one of its own.
+    ///
+    /// That fails where a divisor changes its sign. As `i` goes from -2 to 2, `8 / (2 * i + 1)` starts
+    /// at -2 and ends at 1, but is -8 and then 8 on the way.
     fn bounds(&self, places: Range<usize>) -> Option<Bounds> {
+        let bounds = self.bounds_of_corners(places.clone())?;
+        for slash in places.filter(|&at| self.code.text(at) == "/") {
+            let [least, greatest] = self.bounds_of_corners(self.divisor(slash))?;
+            if least < 0 && greatest > 0 {
+                return None;
+            }
+        }
+        Some(bounds)
+    }
+
+    /// The places of the operand that follows a `/`, with its signs.
+    fn divisor(&self, slash: usize) -> Range<usize> {
+        let start = slash + 1;
+        let mut unsigned = start;
+        while matches!(self.code.text(unsigned), "+" | "-") {
+            unsigned += 1;
+        }
+        start..self.code.skip(unsigned)
+    }
+
+    /// The least and the greatest value that an expression has at the corners.
+    fn bounds_of_corners(&self, places: Range<usize>) -> Option<Bounds> {
         let indices = self.indices_in(places.clone())?;
         let tokens = self.code.tokens.get(places)?;
         let mut bounds = [i64::MAX, i64::MIN];
@@ -185,6 +210,27 @@ mod tests {
                 "for (int i = 0; i < 9; i++) u(i % 3, i * (8 - i));",
                 0,
                 true,
+            ),
+            // The ends of the loop give -2 and 1, but an index of 0 gives 8.
+            (
+                "for (int i = -2; i <= 2; i++) u(8 / (2 * i + 1), 0);",
+                0,
+                true,
+            ),
+            (
+                "for (int i = -2; i <= 2; i++) u(8 / -(2 * i + 1), 0);",
+                0,
+                true,
+            ),
+            (
+                "for (int i = 0; i <= 2; i++) u(8 / (2 * i + 1), 0);",
+                8,
+                false,
+            ),
+            (
+                "for (int i = -8; i <= 4; i++) u(i / -2, i / (R + 1));",
+                4,
+                false,
             ),
         ] {
             let source = format!("const int R = 3; void f() {{ {text} }}");
