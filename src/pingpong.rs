@@ -110,7 +110,8 @@ impl<F: Fields> PingPong<F> {
             .first_context(Private)
             .ok_or_else(|| error!(InvalidArgument, "a ping-pong needs at least one array"))?;
         // Two copies are made, since 8- and 16-bit arrays would be widened in the middle of a step.
-        let (context, spare) = (context.clone(), state.twin(context, Private)?);
+        let spare = state.twin(context, Private)?;
+        let context = context.clone();
         drop(state);
         Ok(Self {
             current: spare.twin(&context, Private)?,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Caps, Profile};
+use super::{Caps, Dialect, Profile};
 use crate::error::{Result, error};
 
 /// The versions of GLSL ES, as `#version` numbers them.
@@ -98,8 +98,8 @@ impl Glsl {
 
 impl fmt::Display for Glsl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let es = if self.es { " ES" } else { "" };
-        write!(f, "GLSL{es} {}.{:02}", self.number / 100, self.number % 100)
+        let Self { es, number, .. } = *self;
+        f.write_str(&Dialect { es, number }.name())
     }
 }
 

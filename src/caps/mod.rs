@@ -116,6 +116,12 @@ impl Dialect {
         }
     }
 
+    /// As people write it: `GLSL ES 1.00`.
+    pub fn name(self) -> String {
+        let es = if self.es { " ES" } else { "" };
+        format!("GLSL{es} {}.{:02}", self.number / 100, self.number % 100)
+    }
+
     /// Whether it is GLSL ES 1.00, the dialect of OpenGL ES 2.0.
     pub fn is_es2(self) -> bool {
         self.es && self.is_legacy()

@@ -84,7 +84,8 @@ struct Round<'a> {
 }
 
 impl<'a> Course<'a> {
-    /// For these of the call's `steps`, counted from 0. `resident` gives each input that is whole on the GPU.
+    /// For these of the call's `steps`, counted from 0. `resident` gives each input that is whole on
+    /// the GPU.
     pub fn new(
         call: &'a Call<'a>,
         whole: Shape,

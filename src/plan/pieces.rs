@@ -12,8 +12,7 @@ use super::tiling::WORKGROUP_MULTIPLE;
 use super::view::View;
 use crate::error::{Result, error};
 use crate::geom::{Rect, X, Y};
-use crate::layout::QUAD_MULTIPLE;
-use crate::layout::ROW_ALIGNMENT;
+use crate::layout::{QUAD_MULTIPLE, ROW_ALIGNMENT};
 
 /// The pieces of the job's region. Together they cover it once.
 pub(super) fn pieces(job: &Job<'_>, slices: &[Rect]) -> Result<Vec<Rect>> {

@@ -116,6 +116,7 @@ fn counts(values: &Folded<'_>, bins: Bins) -> Result<Grid> {
     let shape = Shape::new(values.len.div_ceil(row_len as u64) as usize, row_len);
     let in_rows = Folded::new(reshaped(&values.grid, shape)?, values.len);
     let keys = keys(&in_rows, bins)?;
+    // The sort can use its memory.
     drop(in_rows);
     let sorted = network::sort_along(&keys.grid, X, 1)?;
     let of_each_row = Search::in_each_row(&sorted, bins.count).counts(None)?;

@@ -98,7 +98,8 @@ fn count_float_targets(context: &Context) -> Result<()> {
 }
 
 fn precision(context: &Context) -> Result<u32> {
-    let (shape, mut bits) = (Shape::new(1, 1), [[0_u8; 4]]);
+    let shape = Shape::new(1, 1);
+    let mut bits = [[0_u8; 4]];
     let grid = Grid::new(context, shape, Layout::packed(Encoding::U8, 4))?;
     let shader = Shader::portable(context, &PRECISION);
     Pass {

@@ -93,10 +93,8 @@ impl Recipe {
         if self.links.len() == 1 {
             return &self.links;
         }
-        let pasted = &self.fusions.pasted;
-        pasted
-            .get_or_init(|| paste::links(context, self))
-            .as_slice()
+        let paste = || paste::links(context, self);
+        self.fusions.pasted.get_or_init(paste).as_slice()
     }
 }
 

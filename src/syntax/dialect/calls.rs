@@ -1,8 +1,8 @@
 //! Finds the overload that a call means, and refuses a call that the dialect has none for.
 
+use super::Checker;
 use super::built_ins::{self, Overload};
 use super::types::{Base, Type};
-use super::{Checker, name_of};
 use crate::caps::Dialect;
 use crate::error::{Error, Result};
 use crate::syntax::{stand_ins, words};
@@ -84,7 +84,7 @@ impl Checker<'_> {
     fn no_overload(&self, at: usize, arguments: &[Type]) -> Error {
         let name = self.code.text(at);
         let types: Vec<String> = arguments.iter().map(Type::to_string).collect();
-        let dialect = name_of(self.dialect);
+        let dialect = self.dialect.name();
         let mut message = format!("{dialect} has no `{name}({})`", types.join(", "));
 
         let all_integers = arguments.iter().all(|argument| argument.base == Base::Int);

@@ -179,17 +179,7 @@ impl<'a> Checker<'a> {
     }
 
     fn refuse(&self, at: usize, rule: impl Display) -> Error {
-        let dialect = name_of(self.dialect);
+        let dialect = self.dialect.name();
         self.code.mistake(at, format_args!("{dialect} {rule}"))
     }
-}
-
-/// As people write it: `GLSL ES 1.00`.
-fn name_of(dialect: Dialect) -> String {
-    let es = if dialect.es { " ES" } else { "" };
-    format!(
-        "GLSL{es} {}.{:02}",
-        dialect.number / 100,
-        dialect.number % 100
-    )
 }

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::built_ins::NEVER_CONSTANT;
 use super::expressions::number_base;
-use super::name_of;
 use super::types::Base;
 use crate::caps::Dialect;
 use crate::error::Result;
@@ -15,7 +14,7 @@ use crate::syntax::token::is_word;
 use crate::syntax::{integer, words};
 
 pub(super) fn check(code: &Code<'_>, dialect: Dialect) -> Result<()> {
-    let refuse = |at, rule: &str| Err(code.mistake(at, format!("{} {rule}", name_of(dialect))));
+    let refuse = |at, rule: &str| Err(code.mistake(at, format!("{} {rule}", dialect.name())));
     for at in 0..code.tokens.len() {
         if let Some(rule) = objection(code, at, dialect) {
             return refuse(at, &rule);
