@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Caps, Profile};
+use super::{Caps, Dialect, Profile};
 use crate::error::{Result, error};
 
 /// The versions of GLSL ES, as `#version` numbers them.
@@ -98,8 +98,8 @@ impl Glsl {
 
 impl fmt::Display for Glsl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let es = if self.es { " ES" } else { "" };
-        write!(f, "GLSL{es} {}.{:02}", self.number / 100, self.number % 100)
+        let Self { es, number, .. } = *self;
+        f.write_str(&Dialect { es, number }.name())
     }
 }
 
@@ -148,7 +148,8 @@ impl Caps {
             "it needs a compatibility context, and this is a core context".to_owned()
         } else if self.profile_was_named {
             let other = glsl.profile().map(|other| format!(", or name {other}"));
-            let (profile, other) = (self.profile, other.unwrap_or_default());
+            let profile = self.profile;
+            let other = other.unwrap_or_default();
             format!("the {profile} profile has {newest}; name no profile{other}")
         } else {
             format!("this context on {} has {newest}", self.identity.renderer)

@@ -5,10 +5,11 @@
 
 use super::KernelBuilder;
 use crate::caps::Dialect;
-use crate::error::{Error, ErrorKind, error};
+use crate::error::{Error, ErrorKind, error, listed};
 use crate::syntax::code::Code;
-use crate::syntax::scan::FLOAT_TYPES;
 use crate::syntax::source::{Source, Texts};
+use crate::syntax::token::is_in_word;
+use crate::syntax::words::{FLOAT_TYPES, float_type};
 use crate::syntax::{dialect, stand_ins};
 
 /// A declared name is suggested if it is no more than this many slips of the finger away.
@@ -52,7 +53,8 @@ impl KernelBuilder {
         if let Some(hint) = self.misspelling(&code, line) {
             return Some(hint);
         }
-        // Our own rules may have something clearer to say about the same line.
+        // Our own rules may have something clearer to say about the same line. Only one that names a
+        // cure is worth adding, and a cure comes after a semicolon.
         if let Err(breach) = dialect::check(&code, dialect, &self.given())
             && let Some(rule) = breach
                 .to_string()
@@ -85,9 +87,7 @@ impl KernelBuilder {
 
     /// A guess from the words that Mesa, NVIDIA and glslang's heirs use for these mistakes.
     fn hint_from_words(&self, complaint: &str, dialect: Dialect) -> Option<&'static str> {
-        let words: Vec<&str> = complaint
-            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-            .collect();
+        let words: Vec<&str> = complaint.split(|c| !is_in_word(c)).collect();
         let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
         let names_reader = self
             .inputs
@@ -111,32 +111,25 @@ impl KernelBuilder {
         }
     }
 
-    /// Such as `inputs: vec3 src(dx, dy); uniforms: float rate`.
+    /// Two lines, such as `inputs: vec3 src(dx, dy)` and `uniforms: float rate`.
     fn list_declarations(&self) -> String {
+        let reader = if self.raw.is_some() {
+            "_at(position)"
+        } else {
+            "(dx, dy)"
+        };
         let mut inputs = Vec::new();
         for (name, input) in &self.inputs {
-            let reader = if self.raw.is_some() {
-                "_at(position)"
-            } else {
-                "(dx, dy)"
-            };
-            inputs.push(format!(
-                "{} {name}{reader}",
-                FLOAT_TYPES[input.channels - 1]
-            ));
+            inputs.push(format!("{} {name}{reader}", float_type(input.channels)));
         }
-        let uniforms = self.uniforms.iter().map(|(name, of)| of.declare(name));
-        let list = |items: Vec<String>| {
-            if items.is_empty() {
-                "none".to_owned()
-            } else {
-                items.join(", ")
-            }
-        };
+        let mut uniforms = Vec::new();
+        for (name, of) in &self.uniforms {
+            uniforms.push(of.declare(name));
+        }
         format!(
             "inputs: {}\nuniforms: {}",
-            list(inputs),
-            list(uniforms.collect())
+            listed(&inputs),
+            listed(&uniforms)
         )
     }
 }

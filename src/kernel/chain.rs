@@ -9,7 +9,7 @@ use super::recipe::{Link, Recipe, Setting};
 use super::{DeclaredUniform, Input, Kernel};
 use crate::error::{Result, ensure, error};
 use crate::limits::MAX_CHAIN_KERNELS;
-use crate::syntax::scan::FLOAT_TYPES;
+use crate::syntax::words::float_type;
 
 /// Kernels that are to run one after another, as one [`Kernel`].
 ///
@@ -232,8 +232,8 @@ impl Joiner {
             named.channels == input.channels,
             InvalidArgument,
             "{kernel} reads {name} as a {}, but before it in the chain {name} is a {}",
-            FLOAT_TYPES[input.channels - 1],
-            FLOAT_TYPES[named.channels - 1]
+            float_type(input.channels),
+            float_type(named.channels)
         );
         Ok(named.value)
     }
@@ -245,7 +245,8 @@ impl Joiner {
             return Ok(self.uniforms.len() - 1);
         };
         let shared = &mut self.uniforms[index];
-        let (earlier, of) = (shared.uniform_type(), uniform.uniform_type());
+        let earlier = shared.uniform_type();
+        let of = uniform.uniform_type();
         ensure!(
             earlier == of,
             InvalidArgument,

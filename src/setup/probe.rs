@@ -42,7 +42,8 @@ const WITNESSES: [f32; 8] = [
 /// Measures the context's precision and chooses its storage.
 pub(super) fn probe(context: &Context, reduced_precision: bool) -> Result<()> {
     let _gl = context.enter()?;
-    let (caps, bits) = (context.caps(), precision(context)?);
+    let caps = context.caps();
+    let bits = precision(context)?;
     context.set_precision_bits(bits);
     let exact = bits >= f32::MANTISSA_DIGITS;
     ensure!(
@@ -97,7 +98,8 @@ fn count_float_targets(context: &Context) -> Result<()> {
 }
 
 fn precision(context: &Context) -> Result<u32> {
-    let (shape, mut bits) = (Shape::new(1, 1), [[0_u8; 4]]);
+    let shape = Shape::new(1, 1);
+    let mut bits = [[0_u8; 4]];
     let grid = Grid::new(context, shape, Layout::packed(Encoding::U8, 4))?;
     let shader = Shader::portable(context, &PRECISION);
     Pass {

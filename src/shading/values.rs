@@ -6,7 +6,7 @@
 use super::interface::ShaderUniform;
 use super::text::ToyInputs;
 use super::{Shader, ShaderCall};
-use crate::error::{Error, Result, ensure, error};
+use crate::error::{Error, Result, ensure, error, listed};
 use crate::gl::Gl;
 use crate::gl::shading::Scalar;
 use crate::kernel::{Kind, number_bits};
@@ -54,10 +54,7 @@ fn is_unused(shader: &Shader, name: &str, uniforms: &[&str], as_sampler: bool) -
 }
 
 fn unknown(shader: &Shader, kind: &str, name: &str, known: &[&str]) -> Error {
-    let known = match known {
-        [] => "none".to_owned(),
-        _ => known.join(", "),
-    };
+    let known = listed(known);
     error!(
         InvalidArgument,
         "{} has no {kind} called {name:?}; it reads {known}", shader.name
@@ -117,7 +114,8 @@ impl<'a> Values<'a> {
             for &number in numbers.iter().take(used) {
                 let number = growth.map_or(number, |growth| number + growth * step_index);
                 bits.push(convert(uniform.of.scalar, number).map_err(|why| {
-                    let (shader, uniform) = (&shader.name, declaration_of(uniform));
+                    let shader = &shader.name;
+                    let uniform = declaration_of(uniform);
                     error!(
                         InvalidArgument,
                         "{shader}: {uniform} was given {number:?}, {why}"
@@ -136,7 +134,8 @@ impl<'a> Values<'a> {
 /// As GLSL declares it, such as `vec2 offsets[9]`.
 fn declaration_of(uniform: &ShaderUniform) -> String {
     let brackets = uniform.array_len().map(|len| format!("[{len}]"));
-    let (of, name) = (uniform.of.name, &uniform.name);
+    let of = uniform.of.name;
+    let name = &uniform.name;
     format!("{of} {name}{}", brackets.unwrap_or_default())
 }
 

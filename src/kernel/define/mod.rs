@@ -110,11 +110,10 @@ impl KernelBuilder {
             "{name} has more than {MAX_KERNEL_OUTPUTS} outputs"
         );
         self.check_portable_uses(&code, &signature)?;
-        if let Some(caps) = caps {
-            let is_es2 = caps.dialect.es && caps.dialect.is_legacy();
-            if is_es2 {
-                self.ensure_strict(&code, caps)?;
-            }
+        if let Some(caps) = caps
+            && caps.dialect.is_es2()
+        {
+            self.ensure_strict(&code, caps)?;
         }
 
         let loops = loops::all(&code);
@@ -147,7 +146,7 @@ impl KernelBuilder {
         Ok(definition)
     }
 
-    /// A definition with what follows from the declarations alone.
+    /// [`Definition::new`], with the builder's name and declarations.
     fn definition(&self, body: Rc<UserBody>) -> Definition {
         let inputs = self.inputs.iter().map(|&(_, input)| input).collect();
         Definition {

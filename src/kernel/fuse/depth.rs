@@ -9,12 +9,12 @@
 //! 128 x 64 has a core of 112 x 48, and so 1.52 cells to an element. Each is loaded and stepped eight
 //! times, and the element is stored: (1.52 * (40 + 8 * 8) + 40) / 8 = 25 for each step.
 
-use super::patch::{Patch, QUAD};
+use super::patch::Patch;
 use super::turn_budget;
 use crate::context::Context;
 use crate::geom::{Shape, X, Y};
-use crate::kernel::programs::Programs;
 use crate::kernel::recipe::Recipe;
+use crate::layout::QUAD_MULTIPLE;
 
 /// To move a float to or from memory. An H100 carries out 30 instructions in a picosecond, and moves
 /// 3 bytes.
@@ -48,14 +48,9 @@ pub(super) fn best(
     if context.caps().quirks.slow_barriers && !context.always_fuses().get() {
         return None;
     }
-    let definition = &patch.link.definition;
-    let passes = Programs {
-        context,
-        definition,
-    }
-    .passes()
-    .len() as f64;
+    let passes = patch.link.definition.programs(context).passes().len() as f64;
     let stored: usize = recipe.result_channels.iter().sum();
+    let storing = shape.area() as f64 * stored as f64 * FLOAT;
 
     let mut best = None;
     let mut least = if context.always_fuses().get() {
@@ -67,8 +62,7 @@ pub(super) fn best(
         if !fits(context, patch, depth) {
             break;
         }
-        let pass =
-            passes * fused_pass(patch, shape, depth) + shape.area() as f64 * stored as f64 * FLOAT;
+        let pass = passes * fused_pass(patch, shape, depth) + storing;
         let step = pass / depth as f64;
         if step < least {
             least = step;
@@ -83,7 +77,7 @@ fn fits(context: &Context, patch: &Patch, depth: u64) -> bool {
 
     // What one quad reads is gathered in whole quads, and 16-bit data takes two texels for each.
     let halo = patch.halo(depth as usize);
-    let gathered = 2 * halo[X].max(halo[Y]) + 3 * QUAD;
+    let gathered = 2 * halo[X].max(halo[Y]) + 3 * QUAD_MULTIPLE;
     let fits_a_texture = 2 * gathered <= context.caps().limits.texture_size;
 
     let cells = patch.shape.cell_count() as u64;
@@ -110,13 +104,7 @@ fn plain_step(context: &Context, recipe: &Recipe, patch: &Patch, shape: Shape) -
     let mut launches = 0;
     let mut floats = 0;
     for link in recipe.pasted_links(context) {
-        let definition = &link.definition;
-        let passes = Programs {
-            context,
-            definition,
-        }
-        .passes()
-        .len();
+        let passes = link.definition.programs(context).passes().len();
         let near = link.uses().filter(|(_, how)| how.radius().is_some());
         let read: usize = near.map(|(_, how)| how.channels).sum();
         let written: usize = link.body().outputs.iter().sum();

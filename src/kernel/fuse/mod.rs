@@ -6,13 +6,15 @@
 //! | `patch` | links that read windows of each other, and steps | the compute path |
 //!
 //! `shape` sizes a patch for the device, and `depth` decides how many steps a pass takes, or that plain
-//! passes are faster. A fused body is only a faster way to the same numbers. If it cannot be made, or a
-//! driver refuses it, the links run as they are. So every error is still that of one kernel, with its
-//! own name and line.
+//! passes are faster. `run` carries such a pass out.
+//!
+//! A fused body is only a faster way to the same numbers. If it cannot be made, or a driver refuses it,
+//! the links run as they are. So every error is still that of one kernel, with its own name and line.
 
 mod depth;
 mod paste;
 mod patch;
+mod run;
 mod shape;
 
 use std::cell::OnceCell;
@@ -38,7 +40,7 @@ pub(super) enum Way<'a> {
     /// Its own links, a pass for each.
     Plain,
     /// These fewer links in their place.
-    Pasted(&'a Vec<Link>),
+    Pasted(&'a [Link]),
     /// One pass for all the links, and for up to `depth` steps.
     Patches { patch: &'a Patch, depth: u64 },
 }
@@ -79,6 +81,7 @@ impl Recipe {
             ways.push(Way::Pasted(pasted));
         }
         ways.push(Way::Plain);
+        // A test of fusing must not pass by falling back on plain passes.
         if context.always_fuses().get() {
             ways.truncate(1);
         }
@@ -86,13 +89,12 @@ impl Recipe {
     }
 
     /// The links, with as many as can be pasted together.
-    pub(super) fn pasted_links(&self, context: &Context) -> &Vec<Link> {
+    pub(super) fn pasted_links(&self, context: &Context) -> &[Link] {
         if self.links.len() == 1 {
             return &self.links;
         }
-        self.fusions
-            .pasted
-            .get_or_init(|| paste::links(context, self))
+        let paste = || paste::links(context, self);
+        self.fusions.pasted.get_or_init(paste).as_slice()
     }
 }
 
@@ -130,7 +132,7 @@ fn parts(links: &[Link]) -> impl Iterator<Item = Part<'_>> {
     })
 }
 
-/// The link of a fused `body`, which has the uniforms of all these `links`.
+/// The link of a fused body, which has the uniforms of all these `links`.
 fn fused_link(
     links: &[Link],
     mut definition: Definition,

@@ -1,8 +1,8 @@
 //! Finds the overload that a call means, and refuses a call that the dialect has none for.
 
+use super::Checker;
 use super::built_ins::{self, Overload};
 use super::types::{Base, Type};
-use super::{Checker, name_of};
 use crate::caps::Dialect;
 use crate::error::{Error, Result};
 use crate::syntax::{stand_ins, words};
@@ -26,14 +26,14 @@ const LIKE_STAND_INS: Dialect = Dialect {
 impl Checker<'_> {
     /// The result of the call whose name is at `at`. The types of its arguments are known by now.
     pub(super) fn call(&mut self, at: usize) -> Result<Option<Type>> {
-        let (code, dialect) = (self.code, self.dialect);
+        let Self { code, dialect, .. } = *self;
         let name = code.text(at);
         if let Some(made) = self.type_named(name) {
             return Ok(Some(made));
         }
         let mut arguments = Vec::new();
-        for start in code.items(at + 1) {
-            arguments.push(self.expression(start..code.find(start, &[","])));
+        for argument in code.items(at + 1) {
+            arguments.push(self.expression(argument));
         }
         let arguments: Option<Vec<Type>> = arguments.into_iter().collect();
 
@@ -84,7 +84,7 @@ impl Checker<'_> {
     fn no_overload(&self, at: usize, arguments: &[Type]) -> Error {
         let name = self.code.text(at);
         let types: Vec<String> = arguments.iter().map(Type::to_string).collect();
-        let dialect = name_of(self.dialect);
+        let dialect = self.dialect.name();
         let mut message = format!("{dialect} has no `{name}({})`", types.join(", "));
 
         let all_integers = arguments.iter().all(|argument| argument.base == Base::Int);

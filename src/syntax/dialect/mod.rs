@@ -148,7 +148,7 @@ impl<'a> Checker<'a> {
     /// GLSL ES 1.00 cannot assign, compare or return an array, even one that is inside a struct.
     fn check_copy(&self, operator: usize) -> Result<()> {
         let code = self.code;
-        if !(self.dialect.es && self.dialect.is_legacy()) || self.with_arrays.is_empty() {
+        if !self.dialect.is_es2() || self.with_arrays.is_empty() {
             return Ok(());
         }
         // The operand ends where something binds no more tightly than `==`.
@@ -179,17 +179,7 @@ impl<'a> Checker<'a> {
     }
 
     fn refuse(&self, at: usize, rule: impl Display) -> Error {
-        let dialect = name_of(self.dialect);
+        let dialect = self.dialect.name();
         self.code.mistake(at, format_args!("{dialect} {rule}"))
     }
-}
-
-/// As people write it: `GLSL ES 1.00`.
-fn name_of(dialect: Dialect) -> String {
-    let es = if dialect.es { " ES" } else { "" };
-    format!(
-        "GLSL{es} {}.{:02}",
-        dialect.number / 100,
-        dialect.number % 100
-    )
 }
