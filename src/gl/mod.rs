@@ -126,6 +126,8 @@ impl Driver {
         if let Some(native) = &self.native {
             gl.displaced = Some(native.enter()?);
         }
+        #[cfg(not(web))]
+        gl.ensure_current()?;
         Ok(gl)
     }
 
@@ -133,7 +135,7 @@ impl Driver {
     pub fn release(&self) {
         if self.gone.replace(Some(RELEASED)) != Some(RELEASED) {
             self.objects.drop_all();
-            // A context of our own that cannot be made current takes its objects with it.
+            // A context that is not current, and cannot be made so, takes its objects with it.
             if let Ok(gl) = self.make_current() {
                 gl.delete_dropped();
             }

@@ -81,6 +81,16 @@ pub(crate) fn entered_contexts() -> usize {
     SCOPES.get()
 }
 
+/// The handle of the context that is current on this thread, if quadpass created that one.
+pub(crate) fn own_current_context() -> Option<*const c_void> {
+    // A program that has opened no context of ours never asks the window system.
+    if OURS.get().is_null() {
+        return None;
+    }
+    let current = os::Current::get()?.handle();
+    (current == OURS.get()).then_some(current)
+}
+
 /// A GL context that quadpass created, tied to the thread that opened it.
 pub(crate) struct NativeContext(os::Context);
 

@@ -6,6 +6,7 @@ use std::ffi::{CStr, CString, c_char, c_void};
 use glow::HasContext;
 
 use super::Loader;
+use super::currency::GetString;
 use crate::caps::{Caps, Identity, Profile, Version};
 use crate::error::{Result, ensure, error};
 use crate::gl::limits::limits;
@@ -202,11 +203,9 @@ pub(super) fn is_function(address: *const c_void) -> bool {
     (8..usize::MAX).contains(&address.addr())
 }
 
-/// Reads the driver's strings. From GL 3.0 on, the extensions are not among them.
-///
 /// # Safety
 /// `loader` must return null or the function of that name.
-unsafe fn identify(loader: Loader<'_>) -> Result<Identity> {
+pub(super) unsafe fn find_get_string(loader: Loader<'_>) -> Result<GetString> {
     let address = loader(c"glGetString");
     ensure!(
         is_function(address),
@@ -214,8 +213,16 @@ unsafe fn identify(loader: Loader<'_>) -> Result<Identity> {
         "the loader does not supply glGetString"
     );
     // SAFETY: this is the signature of `glGetString`.
-    let get_string: unsafe extern "system" fn(u32) -> *const c_char =
-        unsafe { std::mem::transmute(address) };
+    Ok(unsafe { std::mem::transmute::<*const c_void, GetString>(address) })
+}
+
+/// Reads the driver's strings. From GL 3.0 on, the extensions are not among them.
+///
+/// # Safety
+/// `loader` must return null or the function of that name.
+unsafe fn identify(loader: Loader<'_>) -> Result<Identity> {
+    // SAFETY: the caller's promise is the same.
+    let get_string = unsafe { find_get_string(loader) }?;
     // SAFETY: it returns null or a static string that ends in NUL.
     let string = |name| unsafe { text(get_string(name)) };
 

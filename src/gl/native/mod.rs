@@ -1,5 +1,6 @@
 //! What needs a loader, function pointers or mapped memory, which a browser does not have.
 
+mod currency;
 mod foreign;
 mod guard;
 mod load;
@@ -18,6 +19,7 @@ use crate::caps::Profile;
 use crate::error::Result;
 #[cfg(feature = "headless")]
 use crate::platform::NativeContext;
+use currency::Currency;
 use guard::Guard;
 
 /// Finds a GL function by name.
@@ -29,6 +31,8 @@ pub(super) struct System {
     unmap_buffer: Option<mapping::UnmapBuffer>,
     /// Keeps the application's state, if the context is an application's.
     guard: Option<Guard>,
+    /// Sees whether such a context is current.
+    currency: Option<Currency>,
 }
 
 impl System {
@@ -79,6 +83,7 @@ impl Driver {
         unsafe {
             let mut driver = Self::load(loader, profile)?;
             driver.system.guard = Some(Guard::new(loader, &driver.caps)?);
+            driver.system.currency = Some(Currency::new(loader)?);
             Ok(driver)
         }
     }
@@ -94,6 +99,7 @@ impl Driver {
             // SAFETY: the same.
             unmap_buffer: unsafe { mapping::find_unmap_buffer(loader) },
             guard: None,
+            currency: None,
         };
         Ok(Self::new(raw, caps, system))
     }

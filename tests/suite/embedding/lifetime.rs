@@ -14,6 +14,7 @@ use quadpass::{
 use super::canvas::{BYTES, Canvas};
 use super::setups;
 use super::snapshot::Snapshot;
+use crate::support::assert_refused;
 use crate::support::host::{Host, Kind};
 
 /// The kind and name of every object in the context. Drivers count names up from 1.
@@ -290,4 +291,29 @@ fn a_scope_leaves_the_thread_free() {
     .unwrap();
     assert_eq!(current(), 0);
     assert_eq!(ops::sum(&array).unwrap(), 6.0);
+}
+
+#[test]
+fn a_call_fails_while_no_context_or_one_of_our_own_is_current() {
+    for setup in setups() {
+        let (host, adopted) = setup.open();
+        let mut ones = pair(&adopted, 1.0);
+        // A new context counts its textures from 1 too, so the names of the two arrays may be equal.
+        let own = Context::new().unwrap();
+        let nines = pair(&own, 9.0);
+
+        let outcomes = own.scope(|| Ok((ones.to_vec(), ones.write(&[2.0, 2.0]))));
+        let (read, written) = outcomes.unwrap();
+        assert_refused(read, ErrorKind::InvalidArgument, "of quadpass's own");
+        assert_refused(written, ErrorKind::InvalidArgument, "of quadpass's own");
+        assert_eq!(nines.to_vec().unwrap(), [9.0, 1.0]);
+
+        // A context that is dropped while it is current leaves none.
+        drop(Host::new(setup.kind).adopt(&Context::builder()));
+        assert!(!host.is_current());
+        assert_refused(ones.to_vec(), ErrorKind::InvalidArgument, "none is");
+
+        host.make_current();
+        assert_eq!(ones.to_vec().unwrap(), [1.0, 1.0]);
+    }
 }
