@@ -105,7 +105,7 @@ fn main() -> common::Result {
     let noise = common::random(2 * rows * cols, 1);
     let noise = gpu.upload((rows, cols), noise.as_chunks::<2>().0)?;
     let eddies = ops::blur(&noise, &BlurOptions::sigma(3.0).border(Border::Wrap))?;
-    let mut velocity: Field = ops::eval("30 * (eddies - 0.5)", &[("eddies", &eddies)])?;
+    let mut velocity: Field = ops::evaluate("30 * (eddies - 0.5)", &[("eddies", &eddies)])?;
     // One dye starts in upright stripes, and the other in level ones.
     let stripe = |place: usize| (place / 10 % 2) as f32;
     let stripes = (0..rows * cols).map(|i| [stripe(i % cols), stripe(i / cols)]);

@@ -44,13 +44,13 @@ fn main() -> common::Result {
     let soft = ops::blur(&picture, &BlurOptions::sigma(1.5))?;
     let dx = ops::sobel(&soft, &SobelOptions::new(SobelOutput::Dx))?;
     let dy = ops::sobel(&soft, &SobelOptions::new(SobelOutput::Dy))?;
-    let slope: Image = ops::eval("length(vec2(dx, dy))", &[("dx", &dx), ("dy", &dy)])?;
+    let slope: Image = ops::evaluate("length(vec2(dx, dy))", &[("dx", &dx), ("dy", &dy)])?;
     let call = thin.bind("slope", &slope).bind("dx", &dx).bind("dy", &dy);
     let ridges = call.run::<f32>()?;
 
     let threshold = otsu(&slope)?;
-    let strong = ops::eval("r >= t", &[("r", &ridges), ("t", &threshold)])?;
-    let candidates: Image = ops::eval("r >= t / 2", &[("r", &ridges), ("t", &threshold)])?;
+    let strong = ops::evaluate("r >= t", &[("r", &ridges), ("t", &threshold)])?;
+    let candidates: Image = ops::evaluate("r >= t / 2", &[("r", &ridges), ("t", &threshold)])?;
 
     // Edges only ever grow, so nothing has changed once their count has not.
     let mut edges = PingPong::<Image>::new(strong)?;
@@ -87,7 +87,7 @@ fn otsu(values: &Image) -> quadpass::Result<Image> {
     // A value counts as the top of its bin. That moves both means alike, and so not their gap.
     let tops: Vec<f32> = (0..BINS).map(top_of_bin).collect();
     let tops = values.context().upload((1, BINS), &tops)?;
-    let sums: Image = ops::eval("counts * tops", &[("counts", &counts), ("tops", &tops)])?;
+    let sums: Image = ops::evaluate("counts * tops", &[("counts", &counts), ("tops", &tops)])?;
 
     // The size and the sum of the low class at each cut, and those of all the values.
     let n = ops::scan(&counts, Along::Rows, Scan::Inclusive)?;
@@ -96,7 +96,7 @@ fn otsu(values: &Image) -> quadpass::Result<Image> {
     let all_s = ops::sum_along(&sums, Along::Rows)?;
 
     // An empty class has no mean, and a NaN would win.
-    let scores: Image = ops::eval(
+    let scores: Image = ops::evaluate(
         "n > 0 && n < N ? n * (N - n) * pow(s / n - (S - s) / (N - n), 2) : 0",
         &[("n", &n), ("s", &s), ("N", &all_n), ("S", &all_s)],
     )?;

@@ -53,9 +53,9 @@ fn solve(matrix: &Kernel, b: &Array2<f32>) -> common::Result<(Array2<f32>, usize
         // Go along p, as far as lessens the error.
         let ap = matrix.bind("u", &p).set("leak", LEAK).run::<f32>()?;
         let pap = ops::dot(&p, &ap, Along::All)?;
-        let alpha: Array2<f32> = ops::eval("rr / pap", &[("rr", &rr), ("pap", &pap)])?;
-        x = ops::eval("x + a * p", &[("x", &x), ("a", &alpha), ("p", &p)])?;
-        r = ops::eval("r - a * ap", &[("r", &r), ("a", &alpha), ("ap", &ap)])?;
+        let alpha: Array2<f32> = ops::evaluate("rr / pap", &[("rr", &rr), ("pap", &pap)])?;
+        x = ops::evaluate("x + a * p", &[("x", &x), ("a", &alpha), ("p", &p)])?;
+        r = ops::evaluate("r - a * ap", &[("r", &r), ("a", &alpha), ("ap", &ap)])?;
 
         let next_rr = ops::dot(&r, &r, Along::All)?;
         if next_rr.to_vec()?[0] <= small_enough {
@@ -63,8 +63,8 @@ fn solve(matrix: &Kernel, b: &Array2<f32>) -> common::Result<(Array2<f32>, usize
         }
 
         // Turn toward the residual, but so as to undo none of the steps before.
-        let beta: Array2<f32> = ops::eval("next / rr", &[("next", &next_rr), ("rr", &rr)])?;
-        p = ops::eval("r + beta * p", &[("r", &r), ("beta", &beta), ("p", &p)])?;
+        let beta: Array2<f32> = ops::evaluate("next / rr", &[("next", &next_rr), ("rr", &rr)])?;
+        p = ops::evaluate("r + beta * p", &[("r", &r), ("beta", &beta), ("p", &p)])?;
         rr = next_rr;
     }
     Err(format!("no solution in {} steps, which must suffice", most_steps()).into())

@@ -69,7 +69,7 @@ impl IntArray {
     /// # Errors
     /// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) unless every value is a whole
     /// number from 0 to 2^24.
-    pub fn from_floats(src: &impl AnyArray) -> Result<Self> {
+    pub fn from_floats(src: &dyn AnyArray) -> Result<Self> {
         let src = array::grid_of(src)?;
         let channels = src.context.in_passes(4 * src.channels(), || {
             lanes::each_plane(src, |plane| {

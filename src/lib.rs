@@ -21,7 +21,7 @@
 //! | learn an array's channels only at run time | [`DynArray`] |
 //! | blur, differentiate, multiply, resize, reduce | [`ops`] |
 //! | scan, sort, compact, count, scatter | [`ops`], [`Along`], [`IntArray`] |
-//! | do arithmetic on arrays in one line | [`ops::eval`] |
+//! | do arithmetic on arrays in one line | [`ops::evaluate`] |
 //! | write a kernel, step it, chain it | [`Kernel`], [`Call::steps`], [`PingPong`], [`Chain`] |
 //! | run a fragment shader as it is | [`Shader`] |
 //! | work on more data than the GPU holds | [`Stream`] |
@@ -115,7 +115,7 @@ pub mod doctor;
 #[doc(hidden)]
 pub mod lab;
 
-pub use array::{AnyArray, Array2, DynArray, Readback};
+pub use array::{AnyArray, Array2, DynArray, Operand, Readback};
 pub use border::Border;
 pub use caps::{Glsl, Profile};
 pub use context::{Clock, Context, ExecutionPath, Info, Progress, Stats, Storage, Timer, Timing};
@@ -132,7 +132,7 @@ pub use interop::HostTexture;
 pub use kernel::Verdict;
 pub use kernel::{
     Access, Call, Chain, Declarations, DeclaredUniform, Input, Kernel, KernelBuilder, Mipmaps,
-    Operand, RawCompute, Sampler, Uniform, UniformType,
+    RawCompute, Sampler, Uniform, UniformType,
 };
 pub use ops::blur::{BlurMethod, BlurOptions};
 pub use ops::matmul::MatmulOptions;

@@ -1,4 +1,4 @@
-//! Every fixed limit on input, in one place.
+//! The fixed limits on input.
 //!
 //! Input past one of these is refused with
 //! [`ErrorKind::LimitExceeded`](crate::ErrorKind::LimitExceeded). A later release may raise them.
@@ -26,7 +26,7 @@ pub const MAX_BINS: usize = 1 << 22;
 
 /// The furthest from 0 that a position of [`deposit`](crate::ops::deposit) may lie.
 // Past this, a float could not tell an element's centre from its edge.
-pub const MAX_POSITION: usize = 1 << 22;
+pub const MAX_DEPOSIT_POSITION: usize = 1 << 22;
 
 /// The largest radius of a kernel's [`Access::Window`](crate::Access::Window).
 pub const MAX_WINDOW_RADIUS: usize = 128;
@@ -53,29 +53,31 @@ pub const MAX_INCLUDE_DEPTH: usize = 16;
 /// The most times that files may be included in one kernel.
 pub const MAX_INCLUDES: usize = 256;
 
+// The next five follow what drivers' compilers can bear, which may change. So they are not public.
+
 /// How deeply a kernel's operators and statements may nest. In `a / b / c`, and in a chain of
 /// `else if`, each link is a level. A long sum is regrouped, and so does not meet this limit.
 // Mesa's compiler takes 700 bytes of stack for a level, and 3,000 overflow a thread of 2 MiB.
-pub const MAX_KERNEL_NESTING: usize = 2_500;
+pub(crate) const MAX_KERNEL_NESTING: usize = 2_500;
 
 /// How deeply the loops of one of a kernel's functions may nest.
 // llvmpipe takes seconds to compile 16, and miscompiles more than 80.
-pub const MAX_KERNEL_LOOP_NESTING: usize = 64;
+pub(crate) const MAX_KERNEL_LOOP_NESTING: usize = 64;
 
 /// The most operators and calls in one of a kernel's functions, with all its calls inlined.
 // llvmpipe's time grows with the square of this, and is a second at 6,000.
-pub const MAX_KERNEL_OPERATIONS: usize = 200_000;
+pub(crate) const MAX_KERNEL_OPERATIONS: usize = 200_000;
 
 /// The most calls that inlining may put in one of a kernel's functions, beyond as many as the text
 /// has itself.
 // Mesa's memory grows with the square of this, and is a gigabyte at 2,000.
-pub const MAX_KERNEL_COPIED_CALLS: usize = 10_000;
+pub(crate) const MAX_KERNEL_COPIED_CALLS: usize = 10_000;
 
 /// The longest chain of a kernel's functions, each of which calls the next.
 // Mesa takes 3 GB for a chain of 3,000.
-pub const MAX_KERNEL_CALL_DEPTH: usize = 2_000;
+pub(crate) const MAX_KERNEL_CALL_DEPTH: usize = 2_000;
 
-/// The most names, numbers, operators and brackets in an [expression](crate::ops::eval).
+/// The most names, numbers, operators and brackets in an [expression](crate::ops::evaluate).
 // A compiler may join the operations into one tree, which then stays within `MAX_KERNEL_NESTING`.
 pub const MAX_EXPRESSION_TOKENS: usize = 1_000;
 

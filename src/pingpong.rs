@@ -1,7 +1,7 @@
 //! Steps that each read what the last one wrote.
 
 use crate::array::{Array2, DynArray};
-use crate::context::{Context, while_set};
+use crate::context::{Context, StepUnderWay, while_set};
 use crate::error::{Result, error};
 use crate::host::Element;
 use crate::private::Private;
@@ -96,6 +96,8 @@ pub struct PingPong<F: Fields> {
     current: F,
     spare: F,
     steps: u64,
+    /// More than `steps` if a call has taken several steps inside one of these.
+    step_index: u64,
 }
 
 impl<F: Fields> PingPong<F> {
@@ -118,21 +120,30 @@ impl<F: Fields> PingPong<F> {
             context,
             spare,
             steps: 0,
+            step_index: 0,
         })
     }
 
     /// Has `step` write the next state from the current one, and swaps them. It must write every
     /// field: the second argument starts as the state of two steps ago. The kernels that it runs
-    /// see the number of earlier steps as `step_index`.
+    /// see the number of earlier steps as `step_index`. If it runs a call that takes `n`
+    /// [`steps`](crate::Call::steps), it counts as `n` for that.
     ///
     /// # Errors
     /// Whatever `step` returns. The current state is then as it was.
     pub fn step<E>(&mut self, step: impl FnOnce(&F, &mut F) -> Result<(), E>) -> Result<(), E> {
-        while_set(self.context.step_index(), self.steps, || {
-            step(&self.current, &mut self.spare)
+        let under_way = self.context.step_under_way();
+        let start = StepUnderWay {
+            index: self.step_index,
+            length: 1,
+        };
+        let length = while_set(under_way, start, || {
+            step(&self.current, &mut self.spare)?;
+            Ok(under_way.get().length)
         })?;
         std::mem::swap(&mut self.current, &mut self.spare);
         self.steps += 1;
+        self.step_index = self.step_index.wrapping_add(length);
         Ok(())
     }
 
@@ -151,7 +162,7 @@ impl<F: Fields> PingPong<F> {
         self.current
     }
 
-    /// The steps taken so far.
+    /// How many times [`step`](Self::step) has succeeded.
     pub fn steps(&self) -> u64 {
         self.steps
     }

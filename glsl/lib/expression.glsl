@@ -9,6 +9,20 @@ float nan_or_zero(float x, float y) {
     return zero / (1.0 + abs(x) + abs(y));
 }
 
+// `factor` if the first binary digit after the point of `digits` is 1, and otherwise 1.
+float if_set(float factor, float digits) {
+    return fract(digits) >= 0.5 ? factor : 1.0;
+}
+
+// For a whole y from 0 to 31. 13 is 1101 in binary, so x^13 = x^8 * x^4 * x.
+float whole_power(float x, float y) {
+    float x2 = x * x;
+    float x4 = x2 * x2;
+    float x8 = x4 * x4;
+    float low = if_set(x, y * 0.5) * if_set(x2, y * 0.25) * if_set(x4, y * 0.125);
+    return low * if_set(x8, y * 0.0625) * if_set(x8 * x8, y * 0.03125);
+}
+
 // GLSL's pow is undefined for a negative x, and for 0 to the power of 0. This
 // one gives what C's does.
 float power(float x, float y) {
@@ -20,12 +34,12 @@ float power(float x, float y) {
 
     float result = size;
     if (x < 0.0 && fract(0.5 * y) == 0.5) result = -size;
-    if (x < 0.0 && floor(y) != y) result = special.y;
+    if (x < 0.0 && floor(y) != y && is_infinite(x) == 0.0) result = special.y;
+    if (abs(x) == 1.0 && is_infinite(y) == 1.0) result = 1.0;
 
-    // pow goes by way of a logarithm, and so may not give 9 for the square of 3.
-    if (y == 0.0) result = 1.0;
-    if (y == 1.0) result = x;
-    if (y == 2.0) result = x * x;
+    // pow goes by way of a logarithm, and so may give 124.99999 for the cube of 5. Past
+    // the 31st power, no odd number but 1 has a result that a float holds exactly.
+    if (y == floor(clamp(y, 0.0, 31.0))) result = whole_power(x, y);
     return result;
 }
 

@@ -1,6 +1,6 @@
 //! What arrays have in common, whatever their element type.
 
-use super::{Array2, DynArray};
+use super::{Array2, DynArray, Operand};
 use crate::error::Result;
 use crate::geom::Shape;
 use crate::grid::Grid;
@@ -15,7 +15,7 @@ use crate::private::Private;
 ///     std::mem::swap(a.untyped_mut(), b.untyped_mut());
 /// }
 /// ```
-pub trait AnyArray: sealed::Sealed {
+pub trait AnyArray: Operand + sealed::Sealed {
     /// The rows and columns.
     fn shape(&self) -> Shape;
     /// The floats in one element.

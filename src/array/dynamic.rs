@@ -12,7 +12,9 @@ use crate::host::{self, HostView};
 ///
 /// It is for programs that learn the channels from a file or from another language. In all else it
 /// is an [`Array2`](crate::Array2), to and from which it converts with no copy. Data comes and goes
-/// as [`HostView`]s, the built-in ops are its methods, and kernels take it as they take any array.
+/// as [`HostView`]s, and kernels take it as they take any array. So do those functions of
+/// [`ops`](crate::ops) that take an [`AnyArray`](crate::AnyArray). The others, which take only an
+/// `Array2`, are its methods.
 ///
 /// # Example
 /// ```

@@ -2,6 +2,7 @@
 
 mod any;
 mod dynamic;
+mod operand;
 mod read;
 mod write;
 
@@ -11,6 +12,8 @@ use std::marker::PhantomData;
 pub use any::AnyArray;
 pub(crate) use any::{grid_of, holding};
 pub use dynamic::DynArray;
+pub(crate) use operand::Given;
+pub use operand::Operand;
 pub use read::Readback;
 
 use crate::context::Context;

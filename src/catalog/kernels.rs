@@ -34,11 +34,11 @@ pub(super) fn expression(trial: &mut Trial<'_>) -> Result<Outcome> {
         channels: image.channels,
         allocating: &|src| {
             let term = term.upload(gpu)?;
-            ops::eval(text, &operands(src, &term, &GAIN))
+            ops::evaluate(text, &operands(src, &term, &GAIN))
         },
         overwriting: &|src, dst| {
             let term = term.upload(gpu)?;
-            ops::eval_into(text, &operands(src, &term, &GAIN), dst)
+            ops::evaluate_into(text, &operands(src, &term, &GAIN), dst)
         },
         streamed: &|stream, src, dst| {
             let element = float_type(src.channels());

@@ -76,7 +76,7 @@ pub const TABLE: &[Row] = &[
     Row::new("compact", EXACT, primitives::compact).resident(),
     Row::new("histogram", EXACT, primitives::histogram).resident(),
     Row::new("scatter-add", EXACT, primitives::scatter_add).resident(),
-    Row::new("eval", CLOSE, kernels::expression)
+    Row::new("evaluate", CLOSE, kernels::expression)
         .by_kernel()
         .resident(),
     Row::new("gather", EXACT, kernels::gather)

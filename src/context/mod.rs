@@ -76,10 +76,19 @@ struct Inner {
     compute: Cell<bool>,
     /// Whether the algorithms that have a form with storage buffers take it.
     buffers: Cell<bool>,
-    step_index: Cell<u64>,
+    step_under_way: Cell<StepUnderWay>,
     draws: Cell<u64>,
     dispatches: Cell<u64>,
     driver: Driver,
+}
+
+/// What a ping-pong and the kernels that run in one of its steps tell each other.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct StepUnderWay {
+    /// The kernels' first `step_index`. Outside a ping-pong it is 0.
+    pub index: u64,
+    /// The most steps that one of their calls has taken.
+    pub length: u64,
 }
 
 impl Context {
@@ -99,7 +108,7 @@ impl Context {
             precision_bits: Cell::new(0),
             compute: Cell::new(false),
             buffers: Cell::new(false),
-            step_index: Cell::new(0),
+            step_under_way: Cell::default(),
             draws: Cell::new(0),
             dispatches: Cell::new(0),
             driver,
@@ -235,9 +244,8 @@ impl Context {
         self.0.render_targets.set(count);
     }
 
-    /// The number of the ping-pong step under way; otherwise 0.
-    pub(crate) fn step_index(&self) -> &Cell<u64> {
-        &self.0.step_index
+    pub(crate) fn step_under_way(&self) -> &Cell<StepUnderWay> {
+        &self.0.step_under_way
     }
 
     /// The most bytes for one staging or scratch texture.

@@ -7,7 +7,7 @@
 //! A simulation sets up a call for every step, so no message is formatted until there is a mistake.
 
 use super::value::Value;
-use super::{Kernel, Mipmaps, Uniform, UniformType};
+use super::{DeclaredUniform, Kernel, Mipmaps, Uniform, UniformType};
 use crate::array::AnyArray;
 use crate::context::Context;
 use crate::error::{Error, Result, ensure, error, listed};
@@ -213,14 +213,18 @@ impl<'a> Call<'a> {
     }
 
     /// The call's own step index, or else the one that a ping-pong has left in the context.
+    /// That ping-pong learns here how many steps the call takes.
     pub(super) fn first_step(&self) -> u64 {
-        let of_context = self.kernel.context.step_index().get();
-        self.step_index.unwrap_or(of_context)
+        let under_way = self.kernel.context.step_under_way();
+        let mut step = under_way.get();
+        step.length = step.length.max(self.step_count());
+        under_way.set(step);
+        self.step_index.unwrap_or(step.index)
     }
 
     /// The value of uniform number `index`.
     pub(super) fn uniform(&self, index: usize) -> &Value {
-        let default = self.kernel.declared_uniforms()[index].default_value();
+        let default = self.kernel.uniforms()[index].default_value();
         let value = self.uniforms[index].as_ref().or(default);
         value.expect("`bindings` has found every uniform set")
     }
@@ -282,7 +286,7 @@ impl<'a> Call<'a> {
 
     /// `value` has the type of uniform number `index`, but may be outside its range.
     fn fill_uniform(&mut self, index: usize, value: Value) -> Result<()> {
-        let uniform = &self.kernel.declared_uniforms()[index];
+        let uniform = &self.kernel.uniforms()[index];
         uniform.admit(&value).map_err(|why| {
             let kernel = self.kernel.name();
             error!(InvalidArgument, "{kernel}: {} {why}", uniform.name())
@@ -304,12 +308,13 @@ impl<'a> Call<'a> {
 
     /// The slot of the uniform called `name`, and its declared type.
     fn find_uniform(&self, name: &str) -> Result<(usize, UniformType)> {
-        for (index, (known, declared)) in self.kernel.uniforms().enumerate() {
-            if known == name {
-                return Ok((index, declared));
+        let uniforms = self.kernel.uniforms();
+        for (index, uniform) in uniforms.iter().enumerate() {
+            if uniform.name() == name {
+                return Ok((index, uniform.uniform_type()));
             }
         }
-        let known: Vec<_> = self.kernel.uniforms().map(|(known, _)| known).collect();
+        let known: Vec<_> = uniforms.iter().map(DeclaredUniform::name).collect();
         Err(self.unknown("uniform", name, &known))
     }
 
@@ -329,7 +334,7 @@ impl<'a> Call<'a> {
             return Err(mistake.clone());
         }
         let kernel = self.kernel.name();
-        for (uniform, slot) in self.kernel.declared_uniforms().iter().zip(&self.uniforms) {
+        for (uniform, slot) in self.kernel.uniforms().iter().zip(&self.uniforms) {
             let remark = match uniform.is_disputed() {
                 true => ", and no default suits all of the chain's kernels",
                 false => "",

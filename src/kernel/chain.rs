@@ -60,8 +60,8 @@ impl Chain {
     /// Makes the kernel whose outputs are the latest of these names.
     ///
     /// Those of its inputs that have the name of a result come first, in the results' order, and the
-    /// others follow in the order in which they are first read. If there are such inputs,
-    /// [`steps`](super::Call::steps) replaces just those, and their results must be listed first.
+    /// others follow in the order in which they are first read. [`steps`](super::Call::steps) replaces
+    /// just the former. It fails if there are none, or unless their results are listed first.
     ///
     /// # Errors
     /// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) if a kernel is not given one
@@ -98,13 +98,12 @@ impl Chain {
         let name = format!("the chain of {}", names.join(", "));
         let mut recipe = Recipe::new(name, joiner.inputs, joiner.uniforms, joiner.links, values);
 
-        // Where the names say which inputs are fields, no output may replace another.
+        // Only the names say which inputs are fields. By position, a misspelt result would replace
+        // some other input.
         let is_input = |result: &&&str| recipe.inputs.iter().any(|(name, _)| name == **result);
         let named = results.iter().filter(is_input).count();
-        if named > 0 {
-            let come_first = results.iter().take_while(is_input).count() == named;
-            recipe.fields = come_first.then_some(named);
-        }
+        let come_first = results.iter().take_while(is_input).count() == named;
+        recipe.fields = (named > 0 && come_first).then_some(named);
         Ok(Kernel {
             context: first.context.clone(),
             recipe: Rc::new(recipe),
@@ -190,7 +189,7 @@ impl Joiner {
         values.extend(self.value_count..self.value_count + made);
         self.value_count += made;
         let mut uniforms = Vec::new();
-        for uniform in kernel.declared_uniforms() {
+        for uniform in kernel.uniforms() {
             uniforms.push(self.uniform_for(title, uniform)?);
         }
 

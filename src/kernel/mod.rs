@@ -62,7 +62,7 @@ pub use builder::KernelBuilder;
 pub use call::Call;
 pub use chain::Chain;
 pub use declared::{Declarations, DeclaredUniform};
-pub use expression::{Operand, eval, eval_into};
+pub use expression::{evaluate, evaluate_into};
 pub(crate) use includes::Includes;
 pub use input::{Access, Input};
 pub use mipmaps::Mipmaps;
@@ -112,14 +112,8 @@ impl Kernel {
         inputs.map(|(name, input)| (name.as_str(), *input))
     }
 
-    /// Each uniform's name and type, in the order in which they were declared.
-    pub fn uniforms(&self) -> impl ExactSizeIterator<Item = (&str, UniformType)> {
-        let uniforms = self.recipe.uniforms.iter();
-        uniforms.map(|uniform| (uniform.name(), uniform.uniform_type()))
-    }
-
-    /// The same uniforms, with their defaults and ranges.
-    pub fn declared_uniforms(&self) -> &[DeclaredUniform] {
+    /// Each uniform, with its default and range, in the order in which they were declared.
+    pub fn uniforms(&self) -> &[DeclaredUniform] {
         &self.recipe.uniforms
     }
 

@@ -31,6 +31,43 @@ impl Call<'_> {
         })
     }
 
+    /// Returns a new array for each of the kernel's outputs, whatever their number and channels. Their
+    /// shape is the one that [`run`](Self::run) would choose.
+    ///
+    /// # Errors
+    /// As [`run`](Self::run).
+    ///
+    /// # Example
+    /// ```
+    /// use quadpass::{Access, Context, Kernel};
+    ///
+    /// let gpu = Context::new()?;
+    /// let source = "void kernel(ivec2 p, out float twice, out vec2 pair) {
+    ///     twice = 2.0 * u(0, 0);
+    ///     pair = vec2(u(0, 0), 1.0);
+    /// }";
+    /// let both = Kernel::builder("both", source).input("u", Access::Point).build(&gpu)?;
+    /// let outputs = both.bind("u", &gpu.upload((1, 1), &[3.0_f32])?).run_all()?;
+    /// assert_eq!(outputs[0].to_vec()?, [6.0]);
+    /// assert_eq!(outputs[1].to_vec()?, [3.0, 1.0]);
+    /// # Ok::<(), quadpass::Error>(())
+    /// ```
+    pub fn run_all(&self) -> Result<Vec<DynArray>> {
+        let context = &self.kernel.context;
+        let bindings = self.bindings()?;
+        let shape = self.output_shape(&bindings)?;
+        let channels = self.kernel.output_channels();
+        self.check(&bindings, shape, channels)?;
+
+        let _gl = context.enter()?;
+        let mut grids = Few::new();
+        for &channels in channels {
+            grids.push(Grid::floats(context, shape, channels)?);
+        }
+        self.run_whole(&bindings, &grids.iter().collect::<Few<_>>())?;
+        Ok(grids.into_iter().map(DynArray::new).collect())
+    }
+
     /// As [`run`](Self::run), for a caller who has the shape, and the channels as a value.
     pub(super) fn run_new(&self, shape: Shape, channels: usize) -> Result<DynArray> {
         let bindings = self.bindings()?;

@@ -49,6 +49,16 @@ pub(super) fn ensure_fills(what: &str, name: &str, shape: Shape, output: Shape) 
     Ok(())
 }
 
+/// Outputs with these channels, such as "2 outputs (float, vec3)".
+fn outputs_in_words(channels: &[usize]) -> String {
+    let types: Vec<_> = channels.iter().map(|&n| float_type(n)).collect();
+    match types[..] {
+        [] => "no output".to_owned(),
+        [only] => format!("one {only}"),
+        _ => format!("{} outputs ({})", types.len(), types.join(", ")),
+    }
+}
+
 impl Call<'_> {
     /// The shape of an output that the caller has not made.
     pub(super) fn output_shape(&self, bindings: &[Binding<'_>]) -> Result<Shape> {
@@ -69,7 +79,7 @@ impl Call<'_> {
         bindings.first().map(Binding::shape).ok_or_else(|| {
             error!(
                 InvalidArgument,
-                "{} has no input to give its output a shape; use run_into",
+                "{} has no input to give its output a shape, so it needs an array to run into",
                 kernel.name()
             )
         })
@@ -87,8 +97,9 @@ impl Call<'_> {
         ensure!(
             channels == recipe.result_channels,
             InvalidArgument,
-            "{kernel} writes outputs with {:?} channels, but was given ones with {channels:?}",
-            recipe.result_channels
+            "{kernel} gives {}, but was asked for {}",
+            outputs_in_words(&recipe.result_channels),
+            outputs_in_words(channels)
         );
         for link in &recipe.links {
             self.check_link(link, bindings, shape)?;
@@ -142,9 +153,11 @@ impl Call<'_> {
     fn check_fields(&self, bindings: &[Binding<'_>], shape: Shape, steps: u64) -> Result<()> {
         let kernel = self.kernel.name();
         let Some(fields) = self.kernel.recipe.fields else {
+            let inputs: Vec<_> = self.kernel.inputs().map(|(name, _)| name).collect();
             return Err(error!(
                 InvalidArgument,
-                "{kernel} can take steps only if the results that have the names of inputs are listed first"
+                "{kernel} can take steps only if some results have the names of the inputs that they \
+                 replace, and are listed first; its inputs are {inputs:?}"
             ));
         };
         let (outputs, others) = self.kernel.output_channels().split_at(fields);

@@ -98,7 +98,7 @@ fn fold_along<A: AnyArray>(fold: Fold, terms: Terms<'_>, along: Along) -> Result
 /// assert_eq!(ops::argmin(&table, Along::All)?.to_vec()?, [3]);
 /// # Ok::<(), quadpass::Error>(())
 /// ```
-pub fn argmin(src: &impl AnyArray, along: Along) -> Result<IntArray> {
+pub fn argmin(src: &dyn AnyArray, along: Along) -> Result<IntArray> {
     places(Best::Least, src, along)
 }
 
@@ -106,7 +106,7 @@ pub fn argmin(src: &impl AnyArray, along: Along) -> Result<IntArray> {
 ///
 /// # Errors
 /// As [`argmin`].
-pub fn argmax(src: &impl AnyArray, along: Along) -> Result<IntArray> {
+pub fn argmax(src: &dyn AnyArray, along: Along) -> Result<IntArray> {
     places(Best::Greatest, src, along)
 }
 

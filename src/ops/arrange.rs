@@ -39,7 +39,7 @@ pub fn reshape<A: AnyArray>(src: &A, shape: impl Into<Shape>) -> Result<A> {
 ///
 /// # Errors
 /// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) for any other count of numbers.
-pub fn fill(dst: &mut impl AnyArray, value: &[f32]) -> Result<()> {
+pub fn fill(dst: &mut dyn AnyArray, value: &[f32]) -> Result<()> {
     let dst = dst.untyped_mut(Private);
     ensure!(
         value.len() == 1 || value.len() == dst.channels(),

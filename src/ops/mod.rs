@@ -42,4 +42,4 @@ pub use sobel::{sobel, sobel_into};
 pub use transpose::{transpose, transpose_into};
 
 // An expression runs as a kernel, so it lives with those.
-pub use crate::kernel::{eval, eval_into};
+pub use crate::kernel::{evaluate, evaluate_into};

@@ -10,7 +10,7 @@ use crate::filter::Filter;
 use crate::geom::{Along, Shape, X, Y};
 use crate::grid::Grid;
 use crate::int_array::IntArray;
-use crate::limits::{MAX_BINS, MAX_POSITION};
+use crate::limits::{MAX_BINS, MAX_DEPOSIT_POSITION};
 use crate::passes::fold;
 use crate::primitives::deposit::Deposit;
 use crate::primitives::histogram::{self as counting, Bins};
@@ -35,7 +35,7 @@ use crate::primitives::scatter::{self, passes_to_scatter};
 /// assert_eq!(ops::histogram(&grey, 2, 0.0..=1.0)?.to_vec()?, [3, 2]);
 /// # Ok::<(), quadpass::Error>(())
 /// ```
-pub fn histogram(src: &impl AnyArray, bins: usize, range: RangeInclusive<f32>) -> Result<IntArray> {
+pub fn histogram(src: &dyn AnyArray, bins: usize, range: RangeInclusive<f32>) -> Result<IntArray> {
     let src = array::grid_of(src)?;
     ensure_indexable(src.shape())?;
     let bins = checked_bins(bins, range)?;
@@ -117,7 +117,7 @@ pub fn scatter_add<A: AnyArray>(target: &A, indices: &IntArray, values: &A) -> R
 ///
 /// # Errors
 /// [`ErrorKind::InvalidArgument`](crate::ErrorKind::InvalidArgument) for a position that is NaN or
-/// further out than [`MAX_POSITION`], or unless `values` has the shape of `positions` and the
+/// further out than [`MAX_DEPOSIT_POSITION`], or unless `values` has the shape of `positions` and the
 /// channels of `target`; [`ErrorKind::LimitExceeded`](crate::ErrorKind::LimitExceeded) for a target
 /// whose side is past that, and otherwise as [`scatter_add`].
 ///
@@ -134,7 +134,7 @@ pub fn scatter_add<A: AnyArray>(target: &A, indices: &IntArray, values: &A) -> R
 /// ```
 pub fn deposit<A: AnyArray>(
     target: &A,
-    positions: &impl AnyArray,
+    positions: &dyn AnyArray,
     values: &A,
     filter: Filter,
     border: Border,
@@ -146,9 +146,9 @@ pub fn deposit<A: AnyArray>(
     ensure_scatterable(target, "the array of positions", positions, values)?;
     let Shape { rows, cols } = target.shape();
     ensure!(
-        rows.max(cols) <= MAX_POSITION,
+        rows.max(cols) <= MAX_DEPOSIT_POSITION,
         LimitExceeded,
-        "a target of {} is past the limit of {MAX_POSITION} a side for positions",
+        "a target of {} is past the limit of {MAX_DEPOSIT_POSITION} a side for positions",
         target.shape()
     );
 
@@ -183,9 +183,9 @@ fn ensure_near(positions: &Grid) -> Result<()> {
         for (axis, name) in [(X, "x"), (Y, "y")] {
             let extreme = extremes[axis];
             ensure!(
-                extreme.abs() <= MAX_POSITION as f64,
+                extreme.abs() <= MAX_DEPOSIT_POSITION as f64,
                 InvalidArgument,
-                "a position has the {name} {extreme:e}, but each must be a number within {MAX_POSITION} of 0"
+                "a position has the {name} {extreme:e}, but each must be a number within {MAX_DEPOSIT_POSITION} of 0"
             );
         }
     }

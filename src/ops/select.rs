@@ -37,7 +37,7 @@ pub fn sort<A: AnyArray>(src: &A, along: Along) -> Result<A> {
 ///
 /// # Errors
 /// As [`sort`].
-pub fn argsort(src: &impl AnyArray, along: Along) -> Result<IntArray> {
+pub fn argsort(src: &dyn AnyArray, along: Along) -> Result<IntArray> {
     let src = array::grid_of(src)?;
     let work = || lanes::each_plane(src, |plane| sorting::argsort(plane, along));
     let channels = run_sort(src, along, work)?;
@@ -132,7 +132,7 @@ pub fn take<A: AnyArray>(src: &A, indices: &IntArray, along: Along) -> Result<A>
 /// assert_eq!(ops::nonzero(&mask)?.unwrap().to_vec()?, [1, 2]);
 /// # Ok::<(), quadpass::Error>(())
 /// ```
-pub fn compact<A: AnyArray>(src: &A, mask: &impl AnyArray) -> Result<Option<A>> {
+pub fn compact<A: AnyArray>(src: &A, mask: &dyn AnyArray) -> Result<Option<A>> {
     let src = array::grid_of(src)?;
     let mask = array::grid_of(mask)?;
     ensure_alike("the mask", mask, src, 1)?;
@@ -145,7 +145,7 @@ pub fn compact<A: AnyArray>(src: &A, mask: &impl AnyArray) -> Result<Option<A>> 
 ///
 /// # Errors
 /// As [`compact`].
-pub fn nonzero(mask: &impl AnyArray) -> Result<Option<IntArray>> {
+pub fn nonzero(mask: &dyn AnyArray) -> Result<Option<IntArray>> {
     let mask = array::grid_of(mask)?;
     ensure_channels("the mask", mask.channels(), 1)?;
     ensure_indexable(mask.shape())?;

@@ -81,7 +81,7 @@ impl<'a> ShaderCall<'a> {
     ///
     /// An array that was uploaded from `u8` is an `RGBA8` texture, and any other an `RGBA32F` one. One
     /// channel is read as grey. Other missing colours are 0, and a missing alpha is 1.
-    pub fn bind(mut self, sampler: &str, array: &'a impl AnyArray) -> Self {
+    pub fn bind(mut self, sampler: &str, array: &'a dyn AnyArray) -> Self {
         self.arrays.put(sampler, array.untyped(Private));
         self
     }

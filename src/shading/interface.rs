@@ -3,6 +3,8 @@
 //! Names and types come from the driver. It drops whatever the shader does not use, and drivers
 //! differ in how much of that they notice. So a name that is declared is always accepted.
 
+use std::fmt;
+
 use super::text::{Declaration, EXTENT, Scan, Stages, Storage, TEXTURE_MATRIX};
 use crate::caps::Caps;
 use crate::error::{Result, ensure, error};
@@ -10,7 +12,7 @@ use crate::gl::shading::{Active, Kind, Member, NumberType};
 use crate::gl::{Gl, Location, Program};
 
 /// A uniform that a [`Shader`](super::Shader) reads, other than a sampler.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct ShaderUniform {
     pub(super) name: String,
     pub(super) location: Location,
@@ -47,8 +49,19 @@ impl ShaderUniform {
     }
 
     /// The numbers that the shader's text gives it, if any. A matrix has them column by column.
-    pub fn default(&self) -> Option<&[f64]> {
+    pub fn default_numbers(&self) -> Option<&[f64]> {
         self.default.as_deref()
+    }
+}
+
+impl fmt::Debug for ShaderUniform {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ShaderUniform")
+            .field("name", &self.name())
+            .field("type_name", &self.type_name())
+            .field("array_len", &self.array_len())
+            .field("default_numbers", &self.default_numbers())
+            .finish()
     }
 }
 

@@ -105,7 +105,7 @@ impl Shader {
     }
 
     /// Short for [`call`](Self::call) and [`ShaderCall::bind`].
-    pub fn bind<'a>(&'a self, sampler: &str, array: &'a impl AnyArray) -> ShaderCall<'a> {
+    pub fn bind<'a>(&'a self, sampler: &str, array: &'a dyn AnyArray) -> ShaderCall<'a> {
         self.call().bind(sampler, array)
     }
 }

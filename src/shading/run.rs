@@ -72,7 +72,7 @@ fn output_shape(call: &ShaderCall<'_>) -> Result<Shape> {
     let shape = (call.shape.or(first.map(|(_, array)| array.shape()))).ok_or_else(|| {
         error!(
             InvalidArgument,
-            "{name} has no input, so its output needs a size"
+            "{name} has been given no input, so its output needs a size"
         )
     })?;
     let Some(steps) = call.steps else {

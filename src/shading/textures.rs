@@ -124,8 +124,8 @@ impl<'a> Textures<'a> {
         ensure!(
             format == Format::Rgba8 || context.floats() == Encoding::F32,
             Unsupported,
-            "{what} needs a float texture, and this context has none; it takes only 8-bit inputs and an \
-             8-bit target"
+            "{what} needs a float texture, and this context has none; it takes only 8-bit inputs, and \
+             the target rgba8"
         );
         let key = TextureKey {
             format,

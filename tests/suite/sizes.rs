@@ -1,7 +1,7 @@
 //! Arrays past the texture limit and past what an `f32` can count.
 
 use quadpass::ErrorKind::{InvalidArgument, LimitExceeded};
-use quadpass::limits::{MAX_BINS, MAX_POSITION};
+use quadpass::limits::{MAX_BINS, MAX_DEPOSIT_POSITION};
 use quadpass::{BlurOptions, Border, Context, Filter, Profile, SobelOptions, SobelOutput, ops};
 
 use crate::support::{BORDERS, Image, assert_refused, is_soak, on_both_paths};
@@ -36,7 +36,7 @@ fn the_most_bins_are_told_apart_and_one_more_is_refused() {
         let counts = ops::histogram(&values, MAX_BINS, 0.0..=end).unwrap();
         let counts = counts.to_vec().unwrap();
         assert_eq!((counts[0], &counts[MAX_BINS - 2..]), (1, &[1, 2][..]));
-        assert_eq!(counts.iter().sum::<u32>(), 4);
+        assert_eq!(counts.iter().sum::<usize>(), 4);
 
         let past = ops::histogram(&values, MAX_BINS + 1, 0.0..=end);
         assert_refused(past, LimitExceeded, "4194304");
@@ -46,7 +46,7 @@ fn the_most_bins_are_told_apart_and_one_more_is_refused() {
 #[test]
 fn a_deposit_is_exact_at_the_furthest_position_and_refused_past_it() {
     on_both_paths(&Context::new().unwrap(), |gpu| {
-        let end = MAX_POSITION as f32;
+        let end = MAX_DEPOSIT_POSITION as f32;
         let values = gpu.upload((1, 1), &[8.0_f32]).unwrap();
         let deposit = |cols, x: f32| {
             let target = gpu.zeros::<f32>((1, cols))?;
@@ -55,12 +55,19 @@ fn a_deposit_is_exact_at_the_furthest_position_and_refused_past_it() {
         };
 
         // This is a quarter of the way from the last element's centre to that of the first.
-        let shared = deposit(MAX_POSITION, end - 0.25).unwrap().to_vec().unwrap();
-        assert_eq!((shared[0], shared[MAX_POSITION - 1]), (2.0, 6.0));
+        let shared = deposit(MAX_DEPOSIT_POSITION, end - 0.25)
+            .unwrap()
+            .to_vec()
+            .unwrap();
+        assert_eq!((shared[0], shared[MAX_DEPOSIT_POSITION - 1]), (2.0, 6.0));
         assert_eq!(shared.iter().sum::<f32>(), 8.0);
 
         assert_refused(deposit(1, end + 0.5), InvalidArgument, "4194304");
-        assert_refused(deposit(MAX_POSITION + 1, 0.5), LimitExceeded, "4194304");
+        assert_refused(
+            deposit(MAX_DEPOSIT_POSITION + 1, 0.5),
+            LimitExceeded,
+            "4194304",
+        );
     });
 }
 

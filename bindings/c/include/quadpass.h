@@ -1225,7 +1225,7 @@ qp_status qp_paste(const qp_array *src,
  *
  * The same text compiles only once, so give a number that changes as an operand.
  */
-qp_status qp_eval(const char *expression,
+qp_status qp_evaluate(const char *expression,
                   const qp_operand *operands,
                   size_t count,
                   qp_array *dst);
@@ -1405,7 +1405,7 @@ qp_status qp_kernel_builder_new(const char *name,
                                 qp_kernel_builder **out);
 
 /**
- * Starts a kernel from an expression, as `qp_eval` takes one, so that it can be stepped or chained.
+ * Starts a kernel from an expression, as `qp_evaluate` takes one, so that it can be stepped or chained.
  * Declare each of its arrays as a point or a broadcast input, and each scalar as a uniform of floats.
  */
 qp_status qp_kernel_builder_from_expression(const char *expression,

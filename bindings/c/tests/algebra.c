@@ -51,12 +51,12 @@ static void expressions_of_arrays_and_scalars(void) {
     grid wanted = a;
     qp_array *dst = like(&a);
 
-    OK(qp_eval("a * k + row * four + two.y - three.z", operands, COUNT(operands), dst));
+    OK(qp_evaluate("a * k + row * four + two.y - three.z", operands, COUNT(operands), dst));
     EACH(a) AT(wanted, y, x, c) = AT(a, y, x, c) * 2.5 + AT(row, 0, x, 0) * (6 + c) + 2 - 5;
     EXPECT(dst, &wanted, 1e-5);
 
     dst = like(&three);
-    OK(qp_eval("1 + 2", NULL, 0, dst));
+    OK(qp_evaluate("1 + 2", NULL, 0, dst));
     EXPECT(dst, &three, 0);
 }
 

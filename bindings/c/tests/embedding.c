@@ -58,7 +58,7 @@ static void textures_go_in_and_out(GLenum target) {
     OK(qp_import(frame, target, texture));
     EXPECT(frame, &picture, 1e-6);
 
-    OK(qp_eval("1 - x", &(qp_operand){"x", frame, 0, {0}}, 1, result));
+    OK(qp_evaluate("1 - x", &(qp_operand){"x", frame, 0, {0}}, 1, result));
     OK(qp_export(result, target, texture));
     OK(qp_import(frame, target, texture));
     EXPECT(frame, &inverted, 1e-6);

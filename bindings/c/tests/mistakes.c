@@ -30,8 +30,8 @@ static void null_pointers(void) {
     INVALID(qp_correlate(a, b, NULL, 1, 1, QP_BORDER_WRAP, 0), "weights is NULL");
     INVALID(qp_take(a, NULL, b, QP_ALONG_ALL), "indices is NULL");
     INVALID(qp_sum(a, NULL, 1), "values is NULL");
-    INVALID(qp_eval(NULL, NULL, 0, b), "expression is NULL");
-    INVALID(qp_eval("x", NULL, 1, b), "operands is NULL");
+    INVALID(qp_evaluate(NULL, NULL, 0, b), "expression is NULL");
+    INVALID(qp_evaluate("x", NULL, 1, b), "operands is NULL");
 }
 
 static void wrong_sizes(void) {
@@ -132,12 +132,12 @@ static void wrong_options(void) {
 static void wrong_expressions(void) {
     qp_array *a = upload(&NUMBERS), *b = like(&NUMBERS);
 
-    FAILS(qp_eval("x + y", &(qp_operand){"x", a, 0, {0}}, 1, b), QP_ERROR_COMPILE, "y");
-    INVALID(qp_eval("x \xff", NULL, 0, b), "not UTF-8, from byte 2");
-    INVALID(qp_eval("x", &(qp_operand){NULL, a, 0, {0}}, 1, b), "name is NULL");
-    INVALID(qp_eval("x", &(qp_operand){"x", NULL, 0, {0}}, 1, b), "array is NULL");
-    INVALID(qp_eval("x", &(qp_operand){"x", NULL, 5, {0}}, 1, b), "count is 5");
-    INVALID(qp_eval("x", &(qp_operand){"x", a, 1, {0}}, 1, b), "count must be 0");
+    FAILS(qp_evaluate("x + y", &(qp_operand){"x", a, 0, {0}}, 1, b), QP_ERROR_COMPILE, "y");
+    INVALID(qp_evaluate("x \xff", NULL, 0, b), "not UTF-8, from byte 2");
+    INVALID(qp_evaluate("x", &(qp_operand){NULL, a, 0, {0}}, 1, b), "name is NULL");
+    INVALID(qp_evaluate("x", &(qp_operand){"x", NULL, 0, {0}}, 1, b), "array is NULL");
+    INVALID(qp_evaluate("x", &(qp_operand){"x", NULL, 5, {0}}, 1, b), "count is 5");
+    INVALID(qp_evaluate("x", &(qp_operand){"x", a, 1, {0}}, 1, b), "count must be 0");
 }
 
 static void an_output_that_is_also_an_input(void) {
@@ -148,7 +148,7 @@ static void an_output_that_is_also_an_input(void) {
     INVALID(qp_scan(a, a, QP_ALONG_ROWS, QP_SCAN_INCLUSIVE), "also an input");
     INVALID(qp_paste(a, a, NULL), "also an input");
     INVALID(qp_deposit(a, b, a, QP_FILTER_LINEAR, QP_BORDER_WRAP), "also an input");
-    INVALID(qp_eval("x + 1", &(qp_operand){"x", a, 0, {0}}, 1, a), "also an input");
+    INVALID(qp_evaluate("x + 1", &(qp_operand){"x", a, 0, {0}}, 1, a), "also an input");
     EXPECT(a, &NUMBERS, 0);
 }
 
@@ -160,7 +160,7 @@ static void an_array_of_another_context(void) {
     INVALID(qp_transpose(own, foreign), "another context");
     INVALID(qp_sort(own, foreign, QP_ALONG_ALL), "another context");
     INVALID(qp_matmul(own, foreign, like(&NUMBERS), NULL), "another context");
-    INVALID(qp_eval("x", &(qp_operand){"x", foreign, 0, {0}}, 1, own), "another context");
+    INVALID(qp_evaluate("x", &(qp_operand){"x", foreign, 0, {0}}, 1, own), "another context");
     qp_array_free(foreign);
     qp_context_free(other);
 }

@@ -13,14 +13,14 @@ static void later_calls_do_nothing(void) {
 
     OK(qp_begin(gpu));
     OK(qp_transpose(src, dst));
-    FAILS(qp_eval("1 +", NULL, 0, src), QP_ERROR_COMPILE, "1 +");
+    FAILS(qp_evaluate("1 +", NULL, 0, src), QP_ERROR_COMPILE, "1 +");
     CHECK(qp_fill(dst, &zero, 1) == QP_ERROR_COMPILE);
     CHECK(qp_sum(src, &sum, 1) == QP_ERROR_COMPILE && sum == -1);
     CHECK(qp_array_zeros(gpu, 1, 1, 1, &made) == QP_ERROR_COMPILE && made == NULL);
     CHECK(qp_transpose(NULL, NULL) == QP_ERROR_COMPILE && qp_end(NULL) == QP_ERROR_COMPILE);
     CHECK(qp_blur_options_init(&blur, sizeof blur, 2) == QP_ERROR_COMPILE && blur.sigma_down == 2);
     CHECK(qp_end(gpu) == QP_ERROR_COMPILE);
-    CHECK(strstr(qp_last_error(), "qp_eval: "));
+    CHECK(strstr(qp_last_error(), "qp_evaluate: "));
 
     EXPECT(dst, &TURNED, 0);
     OK(qp_begin(gpu));

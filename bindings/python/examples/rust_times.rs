@@ -44,7 +44,7 @@ fn small(gpu: &Context, case: &str, side: usize, calls: u32) -> Result<f64> {
         .uniform::<f32>("rate")
         .build(gpu)?;
     time(gpu, calls, || match case {
-        "add" => ops::eval::<Array2<f32>>("a + b", &[("a", &x), ("b", &x)]).map(drop),
+        "add" => ops::evaluate::<Array2<f32>>("a + b", &[("a", &x), ("b", &x)]).map(drop),
         "blur" => ops::blur(&x, &BlurOptions::sigma(1.0)).map(drop),
         "kernel" => heat.bind("u", &x).set("rate", 0.2).run::<f32>().map(drop),
         _ => ops::sum_along(&x, Along::All)?.to_vec().map(drop),

@@ -239,6 +239,6 @@ pub fn evaluate(
             }
         }
         let operands: Vec<_> = held.iter().map(|(name, one)| (*name, &**one)).collect();
-        Ok(Floats::keep(store, ops::eval(&text, &operands)?))
+        Ok(Floats::keep(store, ops::evaluate(&text, &operands)?))
     })
 }

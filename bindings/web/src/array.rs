@@ -157,7 +157,7 @@ impl Floats {
             _ => "(x - low) / (high - low)",
         };
         let scaled: DynArray =
-            ops::eval(formula, &[("x", &*array), ("low", &low), ("high", &high)])?;
+            ops::evaluate(formula, &[("x", &*array), ("low", &low), ("high", &high)])?;
         Ok(scaled.show()?)
     }
 }

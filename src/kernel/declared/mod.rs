@@ -41,7 +41,7 @@ impl Declarations {
         inputs.map(|(name, input)| (name.as_str(), *input))
     }
 
-    /// As [`Kernel::declared_uniforms`].
+    /// As [`Kernel::uniforms`].
     pub fn uniforms(&self) -> &[DeclaredUniform] {
         &self.uniforms
     }

@@ -18,9 +18,9 @@ use crate::kernel::value::Value;
 ///     float kernel(ivec2 p) { return rate; }";
 /// let kernel = Kernel::builder("rate.glsl", source).build(&Context::new()?)?;
 ///
-/// let rate = &kernel.declared_uniforms()[0];
+/// let rate = &kernel.uniforms()[0];
 /// assert_eq!((rate.name(), rate.uniform_type()), ("rate", "float".parse()?));
-/// assert_eq!(rate.default(), Some(&[0.125][..]));
+/// assert_eq!(rate.default_numbers(), Some(&[0.125][..]));
 /// assert_eq!(rate.range(), Some(0.0..=0.25));
 /// # Ok::<(), quadpass::Error>(())
 /// ```
@@ -58,7 +58,7 @@ impl DeclaredUniform {
 
     /// What it is when a call does not set it, as [`set_numbers`](crate::Call::set_numbers) takes a
     /// value. A float has been rounded to `f32`.
-    pub fn default(&self) -> Option<&[f64]> {
+    pub fn default_numbers(&self) -> Option<&[f64]> {
         match &self.preset {
             Preset::Given { numbers, .. } => Some(numbers),
             Preset::None | Preset::Disputed => None,
@@ -82,7 +82,10 @@ impl DeclaredUniform {
 
     /// Gives it a default. An error, here and below, is a phrase that follows the uniform's name.
     pub(super) fn set_default(&mut self, numbers: &[f64]) -> Result<(), String> {
-        if self.default().is_some_and(|earlier| earlier != numbers) {
+        if self
+            .default_numbers()
+            .is_some_and(|earlier| earlier != numbers)
+        {
             return Err("has been given another default already".into());
         }
         self.preset = Preset::Given {
@@ -149,7 +152,7 @@ impl DeclaredUniform {
         match (&self.preset, &other.preset) {
             (_, Preset::None) => {}
             (Preset::None, theirs) => self.preset = theirs.clone(),
-            _ if self.default() == other.default() => {}
+            _ if self.default_numbers() == other.default_numbers() => {}
             _ => self.preset = Preset::Disputed,
         }
         let default = self.default_value();

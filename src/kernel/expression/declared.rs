@@ -11,7 +11,7 @@ use crate::kernel::{Access, DeclaredUniform, Kernel, KernelBuilder};
 use crate::syntax::expression::{self, Kind, Translation};
 
 impl Kernel {
-    /// Starts a kernel from an expression, in the language of [`ops::eval`](crate::ops::eval). It can
+    /// Starts a kernel from an expression, in the language of [`ops::evaluate`](crate::ops::evaluate). It can
     /// then be stepped, streamed or put in a [`Chain`](crate::Chain) like any other.
     ///
     /// Declare each array as a point or a broadcast input, and each scalar as a uniform of floats. The

@@ -1,27 +1,23 @@
 //! Element-wise expressions. `docs/operations.md` is the reference of their language.
 //!
 //! An expression runs as an ordinary portable kernel, with a broadcast input for each array and a
-//! uniform for each scalar. `syntax::expression` writes that kernel, `formula` keeps it for the next
-//! call, and `operand` says what may be given to it. `declared` makes a kernel that the user can keep.
+//! uniform for each scalar. `syntax::expression` writes that kernel, and `formula` keeps it for the next
+//! call. `declared` makes a kernel that the user can keep.
 
 mod declared;
 mod formula;
-mod operand;
 
 use std::rc::Rc;
 
-pub use operand::Operand;
-
 use super::value::overflows_a_float;
 use super::{Call, Kernel, shapes};
-use crate::array::{AnyArray, DynArray};
+use crate::array::{AnyArray, DynArray, Given, Operand};
 use crate::context::Context;
 use crate::error::{Result, ensure, error};
 use crate::exec::Few;
 use crate::private::Private;
 use crate::syntax::expression::{self, Kind, SPECIAL};
 use formula::Formula;
-use operand::Given;
 
 /// What the uniform [`SPECIAL`] holds.
 const SPECIAL_NUMBERS: [f32; 2] = [f32::INFINITY, f32::NAN];
@@ -49,18 +45,18 @@ const SPECIAL_NUMBERS: [f32; 2] = [f32::INFINITY, f32::NAN];
 /// let gpu = Context::new()?;
 /// let x = gpu.upload((2, 2), &[1.0_f32, 2.0, 3.0, 4.0])?;
 /// let row = gpu.upload((1, 2), &[10.0_f32, 20.0])?;
-/// let y: Array2<f32> = ops::eval("k * x + row", &[("x", &x), ("row", &row), ("k", &0.5)])?;
+/// let y: Array2<f32> = ops::evaluate("k * x + row", &[("x", &x), ("row", &row), ("k", &0.5)])?;
 /// assert_eq!(y.to_vec()?, [10.5, 21.0, 11.5, 22.0]);
 /// # Ok::<(), quadpass::Error>(())
 /// ```
-pub fn eval<A: AnyArray>(expression: &str, operands: &[(&str, &dyn Operand)]) -> Result<A> {
+pub fn evaluate<A: AnyArray>(expression: &str, operands: &[(&str, &dyn Operand)]) -> Result<A> {
     let bound = Bound::new(expression, Operands(operands))?;
     let title = bound.title();
     let arrays = bound.arrays();
     let Some((_, first)) = arrays.clone().next() else {
         return Err(error!(
             InvalidArgument,
-            "{title} names no array to give its result a shape; use eval_into"
+            "{title} names no array to give its result a shape"
         ));
     };
     let shape = shapes::common_shape(title, arrays.map(|(name, array)| (name, array.shape())))?;
@@ -74,11 +70,11 @@ pub fn eval<A: AnyArray>(expression: &str, operands: &[(&str, &dyn Operand)]) ->
     Ok(A::typed(result, Private))
 }
 
-/// As [`eval`], overwriting `dst`. Every array is broadcast to the shape of `dst`, and there need be
+/// As [`evaluate`], overwriting `dst`. Every array is broadcast to the shape of `dst`, and there need be
 /// none.
 ///
 /// # Errors
-/// As [`eval`].
+/// As [`evaluate`].
 ///
 /// # Example
 /// ```
@@ -86,14 +82,14 @@ pub fn eval<A: AnyArray>(expression: &str, operands: &[(&str, &dyn Operand)]) ->
 /// let gpu = Context::new()?;
 /// let gray = gpu.upload((1, 2), &[0.25_f32, 0.75])?;
 /// let mut pairs = gpu.zeros::<[f32; 2]>((1, 2))?;
-/// ops::eval_into("vec2(gray, gray > 0.5)", &[("gray", &gray)], &mut pairs)?;
+/// ops::evaluate_into("vec2(gray, gray > 0.5)", &[("gray", &gray)], &mut pairs)?;
 /// assert_eq!(pairs.to_vec()?, [[0.25, 0.0], [0.75, 1.0]]);
 /// # Ok::<(), quadpass::Error>(())
 /// ```
-pub fn eval_into(
+pub fn evaluate_into(
     expression: &str,
     operands: &[(&str, &dyn Operand)],
-    dst: &mut impl AnyArray,
+    dst: &mut dyn AnyArray,
 ) -> Result<()> {
     let bound = Bound::new(expression, Operands(operands))?;
     for (name, array) in bound.arrays() {

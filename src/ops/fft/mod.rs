@@ -123,7 +123,7 @@ fn transform_in_turn<A: AnyArray>(
         src.channels() == CHANNELS,
         InvalidArgument,
         "an FFT takes an array of two channels, the real and the imaginary part, but this one has \
-         {}; upload pairs such as [x, 0.0], or make them with a kernel that returns vec2(x, 0.0)",
+         {}; for real data, evaluate the expression vec2(x, 0) first",
         src.channels()
     );
     let context = &src.context;

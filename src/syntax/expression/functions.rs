@@ -29,7 +29,7 @@ use Applied::{ByChannel, ByHelper, ToFloat, ToVector};
 const FUNCTIONS: &[(&str, usize, Applied, &str)] = &[
     ("abs sign floor ceil fract sqrt inversesqrt", 1, ByChannel, "NAME(A)"),
     ("exp exp2 log log2", 1, ByChannel, "NAME(A)"),
-    ("sin cos tan asin acos atan radians degrees", 1, ByChannel, "NAME(A)"),
+    ("sin cos tan asin acos atan tanh radians degrees", 1, ByChannel, "NAME(A)"),
     ("min max step", 2, ByChannel, "NAME(A, B)"),
     ("atan", 2, ByHelper, "angle(A, B)"),
     ("clamp mix smoothstep", 3, ByChannel, "NAME(A, B, C)"),

@@ -252,7 +252,7 @@ fn a_chain_has_the_default_that_its_kernels_agree_on() {
         "excludes",
     );
     let narrowed = chain_of(&[&within("0, 2"), &within("1, 3")]).unwrap();
-    assert_eq!(narrowed.declared_uniforms()[0].range(), Some(1.0..=2.0));
+    assert_eq!(narrowed.uniforms()[0].range(), Some(1.0..=2.0));
 }
 
 #[test]

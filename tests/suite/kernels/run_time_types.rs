@@ -179,7 +179,8 @@ fn a_kernel_lists_its_declarations_in_order() {
     assert_eq!(window.channel_count(), 3);
     assert_eq!(sampled.access(), Access::Anywhere);
 
-    let uniforms = kernel.uniforms().map(|(name, of)| format!("{name}: {of}"));
+    let uniforms = kernel.uniforms().iter();
+    let uniforms = uniforms.map(|one| format!("{}: {}", one.name(), one.uniform_type()));
     let uniforms: Vec<_> = uniforms.collect();
     assert_eq!(uniforms, ["on: bool", "cells: ivec2[3]"]);
 }

@@ -1,6 +1,5 @@
 //! Kernels so long or so deep that they would crash a compiler.
 
-use quadpass::limits::MAX_KERNEL_NESTING;
 use quadpass::{Context, ErrorKind, Kernel, Result};
 
 use crate::support::{assert_refused, everywhere};
@@ -31,7 +30,8 @@ fn numbered(count: usize, line: impl Fn(usize) -> String) -> String {
 #[test]
 fn long_chains_give_their_result() {
     on_a_small_stack(|gpu| {
-        let deepest = MAX_KERNEL_NESTING - 10;
+        // The documented limit is 2,500.
+        let deepest = 2_490;
         for (statement, wanted) in [
             (format!("x = x{};", "+x".repeat(19_999)), 20_000.0),
             (format!("x = -x{};", "-x*2.0 + -x".repeat(2_500)), -7_501.0),

@@ -17,7 +17,7 @@ fn three_arrays_and_a_scalar_at_any_size() {
             let images = [1, 2, 3].map(|seed| Image::random(rows, cols, 1, seed));
             let [x, y, z] = images.each_ref().map(|image| image.upload::<f32>(gpu));
             let operands: [(_, &dyn Operand); 4] = [("x", &x), ("y", &y), ("z", &z), ("k", &2.5)];
-            let got: Array2<f32> = ops::eval("sqrt(x*x + y*y) * z + k", &operands).unwrap();
+            let got: Array2<f32> = ops::evaluate("sqrt(x*x + y*y) * z + k", &operands).unwrap();
             let [x, y, z] = &images;
             let wanted = x.zip(y, f64::hypot).zip(z, |length, z| length * z + 2.5);
             Image::download(&got).assert_near(&wanted, 1e-6, "three arrays");
@@ -31,7 +31,7 @@ fn another_call_is_one_pass_and_compiles_nothing() {
         let x = gpu.upload((1, 3), &[1.0_f32, 2.0, 3.0]).unwrap();
         let mut y = gpu.zeros::<f32>((1, 3)).unwrap();
         let mut run = |k: f32| {
-            ops::eval_into("k * x", &[("x", &x), ("k", &k)], &mut y).unwrap();
+            ops::evaluate_into("k * x", &[("x", &x), ("k", &k)], &mut y).unwrap();
             assert_eq!(y.to_vec().unwrap(), [k, 2.0 * k, 3.0 * k]);
             let stats = gpu.stats();
             (stats.programs_compiled, stats.draws + stats.dispatches)
@@ -51,7 +51,7 @@ fn rows_columns_and_single_elements_are_broadcast() {
                 let column = Image::random(rows, 1, channels[1], 2);
                 let one = Image::random(1, 1, channels[2], 3);
                 let [r, c, o] = [&row, &column, &one].map(|image| image.upload_dyn(gpu));
-                let got = ops::eval("r * c - o", &[("r", &r), ("c", &c), ("o", &o)]).unwrap();
+                let got = ops::evaluate("r * c - o", &[("r", &r), ("c", &c), ("o", &o)]).unwrap();
                 let wanted = Image::from_fn(rows, cols, channels[2], |y, x, channel| {
                     let at = |image| repeated(image, y, x, channel);
                     at(&row) * at(&column) - at(&one)
@@ -123,7 +123,7 @@ fn what_people_type_means_the_same_everywhere() {
     everywhere(|gpu| {
         let [x, y, v] = images.each_ref().map(|image| image.upload_dyn(gpu));
         for (text, reference) in CASES {
-            let got = ops::eval(text, &[("x", &x), ("y", &y), ("v", &v)]).unwrap();
+            let got = ops::evaluate(text, &[("x", &x), ("y", &y), ("v", &v)]).unwrap();
             let [x, y, v] = &images;
             let wanted = Image::from_fn(rows, cols, 4, |row, col, channel| {
                 let v = [0, 1, 2].map(|part| v.at(row, col, part));
@@ -139,7 +139,7 @@ fn what_people_type_means_the_same_everywhere() {
 fn assert_exact(gpu: &Context, text: &str, cases: &[(f32, f32, [f32; 4])]) {
     let pairs: Vec<_> = cases.iter().map(|&(x, y, _)| [x, y]).collect();
     let v = gpu.upload((1, cases.len()), &pairs).unwrap();
-    let got: Array2<[f32; 4]> = ops::eval(text, &[("v", &v)]).unwrap();
+    let got: Array2<[f32; 4]> = ops::evaluate(text, &[("v", &v)]).unwrap();
     for (got, (x, y, wanted)) in got.to_vec().unwrap().iter().zip(cases) {
         let is_same = |(a, b): (&f32, &f32)| a == b || (a.is_nan() && b.is_nan());
         let all_same = got.iter().zip(wanted).all(is_same);
@@ -193,11 +193,49 @@ fn a_power_and_an_angle_keep_nan_and_infinity() {
         let x = [f32::NAN, f32::NEG_INFINITY, 0.0];
         let x = gpu.upload((1, 3), &x).unwrap();
         let formula = "vec3(pow(x, 3), pow(x, -2), atan(0, x))";
-        let got: Array2<[f32; 3]> = ops::eval(formula, &[("x", &x)]).unwrap();
+        let got: Array2<[f32; 3]> = ops::evaluate(formula, &[("x", &x)]).unwrap();
         let got = got.to_vec().unwrap();
         assert!(got[0].iter().all(|value| value.is_nan()), "{got:?}");
         assert_eq!(got[1][..2], [f32::NEG_INFINITY, 0.0]);
         assert_eq!(got[2], [0.0, f32::INFINITY, 0.0]);
+    });
+}
+
+#[test]
+fn a_whole_power_is_exact_and_an_infinite_one_is_as_in_c() {
+    const INF: f32 = f32::INFINITY;
+    let mut cases = vec![
+        ([-1.0, INF], 1.0),
+        ([1.0, -INF], 1.0),
+        ([-INF, 0.5], INF),
+        ([-INF, -0.5], 0.0),
+        ([-2.0, 31.0], -2_147_483_648.0),
+    ];
+    for base in [-3_i64, 5, 10, 255] {
+        let powers = (0..).map(|exponent| (exponent, base.pow(exponent)));
+        for (exponent, power) in powers.take_while(|(_, power)| power.abs() <= 1 << 24) {
+            cases.push(([base as f32, exponent as f32], power as f32));
+        }
+    }
+    let (pairs, wanted): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
+    everywhere(|gpu| {
+        let v = gpu.upload((1, pairs.len()), &pairs).unwrap();
+        let got: Array2<f32> = ops::evaluate("pow(v.x, v.y)", &[("v", &v)]).unwrap();
+        assert_eq!(got.to_vec().unwrap(), wanted);
+    });
+}
+
+#[test]
+fn code_for_any_array_can_evaluate_tanh() {
+    fn squash<A: AnyArray>(x: &A) -> A {
+        ops::evaluate("tanh(x)", &[("x", x)]).unwrap()
+    }
+    everywhere(|gpu| {
+        let x = gpu.upload((1, 3), &[-100.0_f32, 1e-10, 0.5]).unwrap();
+        let got = squash(&x).to_vec().unwrap();
+        for (got, wanted) in got.into_iter().zip([-1.0, 1e-10, 0.5_f32.tanh()]) {
+            assert!((got / wanted - 1.0).abs() < 1e-5, "{got} for {wanted}");
+        }
     });
 }
 
@@ -215,13 +253,13 @@ fn any_operand_under_any_name() {
         ("unnamed", &unnamed),
     ];
     let text = "min(min, 2.5) * input\n\t+ qp_special - p.yx";
-    let got: Array2<[f32; 2]> = ops::eval(text, &operands).unwrap();
+    let got: Array2<[f32; 2]> = ops::evaluate(text, &operands).unwrap();
     assert_eq!(got.to_vec().unwrap(), [[0.0, 3.5], [3.0, 0.0]]);
 
     let mut filled = gpu.zeros::<f32>((2, 2)).unwrap();
-    ops::eval_into("1 / 4", &[], &mut filled).unwrap();
+    ops::evaluate_into("1 / 4", &[], &mut filled).unwrap();
     assert_eq!(filled.to_vec().unwrap(), [0.25; 4]);
-    ops::eval_into("p.y", &operands, &mut filled).unwrap();
+    ops::evaluate_into("p.y", &operands, &mut filled).unwrap();
     assert_eq!(filled.to_vec().unwrap(), [1.0, 0.0, 1.0, 0.0]);
 }
 
@@ -250,14 +288,14 @@ fn mistakes_name_the_operands() {
         ),
         ("a + c", Compile, "`c` at character 5 is none of the"),
     ] {
-        assert_refused(ops::eval::<Array2<f32>>(text, &operands), kind, cause);
+        assert_refused(ops::evaluate::<Array2<f32>>(text, &operands), kind, cause);
     }
-    let twice = ops::eval::<DynArray>("a", &[("a", &a), ("a", &b)]);
+    let twice = ops::evaluate::<DynArray>("a", &[("a", &a), ("a", &b)]);
     assert_refused(twice, InvalidArgument, "two operands called \"a\"");
 
     // A refusal leaves the output as it was.
     let mut dst = gpu.upload((1, 3), &[1.0_f32; 3]).unwrap();
-    let larger = ops::eval_into("b", &operands, &mut dst);
+    let larger = ops::evaluate_into("b", &operands, &mut dst);
     assert_refused(larger, InvalidArgument, "b is 4x3 but the output is 1x3");
     assert_eq!(dst.to_vec().unwrap(), [1.0; 3]);
 }
@@ -273,13 +311,13 @@ fn the_largest_expressions_run_on_es_2() {
         for (i, name) in names.iter().enumerate() {
             operands.push((name, if i < arrays { &one } else { &2.0 }));
         }
-        ops::eval::<DynArray>(&names.join("+"), &operands)?.to_vec()
+        ops::evaluate::<DynArray>(&names.join("+"), &operands)?.to_vec()
     };
     assert_eq!(sum(8, MAX_EXPRESSION_SCALARS).unwrap(), [72.0]);
     assert_refused(sum(9, 0), LimitExceeded, "9 arrays; the limit is 8");
     assert_refused(sum(1, 33), LimitExceeded, "33 scalars; the limit is 32");
 
     let longest = "-x".repeat(MAX_EXPRESSION_TOKENS / 2);
-    let got: DynArray = ops::eval(&longest, &[("x", &one)]).unwrap();
+    let got: DynArray = ops::evaluate(&longest, &[("x", &one)]).unwrap();
     assert_eq!(got.to_vec().unwrap(), [-500.0]);
 }

@@ -72,7 +72,7 @@ fn a_default_comes_back_and_an_unused_name_is_accepted() {
         gain.name(),
         gain.type_name(),
         gain.array_len(),
-        gain.default(),
+        gain.default_numbers(),
     );
     assert_eq!(described, ("gain", "vec2", None, Some(&[2.0, 3.0][..])));
     assert_eq!(shader.inputs().len(), 0);

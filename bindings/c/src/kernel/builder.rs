@@ -50,7 +50,7 @@ pub unsafe extern "C" fn qp_kernel_builder_new(
     })
 }
 
-/// Starts a kernel from an expression, as `qp_eval` takes one, so that it can be stepped or chained.
+/// Starts a kernel from an expression, as `qp_evaluate` takes one, so that it can be stepped or chained.
 /// Declare each of its arrays as a point or a broadcast input, and each scalar as a uniform of floats.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn qp_kernel_builder_from_expression(

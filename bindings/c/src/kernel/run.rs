@@ -90,7 +90,7 @@ fn run(kernel: KernelMut, steps: Option<u64>, outputs: &[ArrayMut]) -> Result<()
     for (name, mipmaps) in mipmaps {
         call = call.bind_mipmaps(name, mipmaps);
     }
-    for ((name, _), numbers) in kernel.uniforms().zip(&arguments.uniforms) {
+    for (uniform, numbers) in kernel.uniforms().iter().zip(&arguments.uniforms) {
         if let Some(numbers) = numbers {
             call = call.set_numbers(name, numbers);
         }

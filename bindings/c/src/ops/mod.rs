@@ -13,7 +13,7 @@ pub mod matmul;
 
 pub mod arrange;
 
-pub mod eval;
+pub mod evaluate;
 
 pub mod reduce;
 

@@ -102,7 +102,7 @@ impl Call {
         hosts
     }
 
-    /// Runs into new arrays. With no `shape`, there is one output and the library finds its shape.
+    /// Runs into new arrays. With no `shape`, the library finds one.
     pub fn into_arrays(
         self,
         py: Python<'_>,
@@ -111,8 +111,8 @@ impl Call {
     ) -> PyResult<Vec<Floats>> {
         kernel.remote.with(py, move |kernel, store| {
             let outputs = self.run(kernel, store, |call| match shape {
-                None => Ok(vec![run_one(call, kernel.output_channels()[0])?]),
-                Some(shape) => run_all(call, store.context()?, shape, kernel.output_channels()),
+                None => Ok(call.run_all()?),
+                Some(shape) => run_over(call, store.context()?, shape, kernel.output_channels()),
             })?;
             let keep = |output| Floats::keep(store, output);
             Ok(outputs.into_iter().map(keep).collect())
@@ -138,17 +138,7 @@ impl Call {
     }
 }
 
-/// Unlike [`run_all`], this does not clear the output first.
-fn run_one(call: &quadpass::Call<'_>, channels: usize) -> Result<DynArray> {
-    Ok(match channels {
-        1 => call.run::<f32>()?.into(),
-        2 => call.run::<[f32; 2]>()?.into(),
-        3 => call.run::<[f32; 3]>()?.into(),
-        _ => call.run::<[f32; 4]>()?.into(),
-    })
-}
-
-fn run_all(
+fn run_over(
     call: &quadpass::Call<'_>,
     context: &quadpass::Context,
     shape: (usize, usize),

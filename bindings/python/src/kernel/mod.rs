@@ -43,10 +43,10 @@ impl Kernel {
             };
             (name.to_owned(), shape)
         });
-        let uniforms = kernel.uniforms();
-        let uniforms = uniforms.map(|(name, of)| (name.to_owned(), of.to_string()));
-        let optional = kernel.declared_uniforms().iter();
-        let optional = optional.filter(|uniform| uniform.default().is_some());
+        let uniforms = kernel.uniforms().iter();
+        let uniforms = uniforms.map(|one| (one.name().to_owned(), one.uniform_type().to_string()));
+        let optional = kernel.uniforms().iter();
+        let optional = optional.filter(|uniform| uniform.default_numbers().is_some());
         Self {
             name: kernel.name().to_owned(),
             inputs: inputs.collect(),

@@ -2,7 +2,7 @@
 
 use std::cell::{Ref, RefMut};
 
-use quadpass::{Access, Call, DynArray, Kernel, Shape};
+use quadpass::{Call, DynArray, Kernel};
 use wasm_bindgen::prelude::*;
 
 use super::Levels;
@@ -59,15 +59,6 @@ impl Arguments {
 
     pub fn outputs(&self) -> Result<Vec<RefMut<'_, DynArray>>> {
         self.outputs.iter().map(Floats::output).collect()
-    }
-
-    /// The shape of the first input that has to have the outputs' shape.
-    pub fn shape(&self, kernel: &Kernel) -> Option<Shape> {
-        let mut inputs = kernel.inputs();
-        let (name, _) = inputs
-            .find(|(_, input)| matches!(input.access(), Access::Point | Access::Window { .. }))?;
-        let (_, array) = self.arrays.iter().find(|(given, _)| given == name)?;
-        Some(array.input().shape())
     }
 
     /// Sets up the library's call, and gives it to `run`.

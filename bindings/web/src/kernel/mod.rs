@@ -48,9 +48,9 @@ impl Program {
     }
 
     pub fn uniforms(&self) -> JsValue {
-        list(self.kernel.declared_uniforms().iter().map(|uniform| {
+        list(self.kernel.uniforms().iter().map(|uniform| {
             let default = uniform
-                .default()
+                .default_numbers()
                 .map(|numbers| list(numbers.iter().map(as_typed)));
             let range = uniform
                 .range()
@@ -78,21 +78,18 @@ impl Program {
         let shape = options.optional("shape", Given::shape)?;
         let channels = self.kernel.output_channels();
         let outputs = arguments.call(&self.kernel, &options, |call| {
-            if let (None, &[channels]) = (shape, channels) {
-                return Ok(vec![run_one(call, channels)?]);
-            }
-            let shape = shape
-                .or_else(|| arguments.shape(&self.kernel))
-                .ok_or_else(|| {
-                    Failure::argument(
-                        "no input sets the shape of the outputs, so give the option shape",
-                    )
-                })?;
+            let Some(shape) = shape else {
+                if self.kernel.inputs().len() == 0 {
+                    let cure = "no input sets the shape of the outputs, so give the option shape";
+                    return Err(Failure::argument(cure));
+                }
+                return Ok(call.run_all()?);
+            };
             let mut outputs = Vec::new();
             for &channels in channels {
                 outputs.push(DynArray::zeros(&self.context, shape, channels)?);
             }
-            run_all(call, outputs.iter_mut())?;
+            run_into_all(call, outputs.iter_mut())?;
             Ok(outputs)
         })?;
         Ok(outputs.into_iter().map(Floats::from).collect())
@@ -103,7 +100,7 @@ impl Program {
         let options = Given::options(options, &["steps", "stepIndex"])?;
         arguments.call(&self.kernel, &options, |call| {
             let mut outputs = arguments.outputs()?;
-            run_all(call, outputs.iter_mut().map(|output| &mut **output))
+            run_into_all(call, outputs.iter_mut().map(|output| &mut **output))
         })
     }
 }
@@ -117,17 +114,7 @@ fn as_typed(&number: &f64) -> f64 {
     }
 }
 
-/// Runs a kernel with one output, whose shape the library finds.
-fn run_one(call: &quadpass::Call<'_>, channels: usize) -> Result<DynArray> {
-    Ok(match channels {
-        1 => call.run::<f32>()?.into(),
-        2 => call.run::<[f32; 2]>()?.into(),
-        3 => call.run::<[f32; 3]>()?.into(),
-        _ => call.run::<[f32; 4]>()?.into(),
-    })
-}
-
-fn run_all<'a>(
+fn run_into_all<'a>(
     call: &quadpass::Call<'_>,
     outputs: impl Iterator<Item = &'a mut DynArray>,
 ) -> Result<()> {

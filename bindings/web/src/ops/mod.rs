@@ -40,5 +40,5 @@ pub fn evaluate(expression: &JsValue, arguments: &Arguments) -> Result<Floats> {
     for (name, scalar) in &scalars {
         operands.push((name, &**scalar));
     }
-    Ok(ops::eval::<DynArray>(&expression, &operands)?.into())
+    Ok(ops::evaluate::<DynArray>(&expression, &operands)?.into())
 }

@@ -130,8 +130,8 @@ fn reaction_steps(gpu: &Context, noise: Noise) -> Result<f64> {
     .build(gpu)?;
     // Concentrations are positive.
     let x = noise.upload::<f32>(gpu)?;
-    let u: Array2<f32> = ops::eval("0.5 + 0.25 * x", &[("x", &x)])?;
-    let v: Array2<f32> = ops::eval("0.25 - 0.125 * x", &[("x", &x)])?;
+    let u: Array2<f32> = ops::evaluate("0.5 + 0.25 * x", &[("x", &x)])?;
+    let v: Array2<f32> = ops::evaluate("0.25 - 0.125 * x", &[("x", &x)])?;
     let mut later = [x, gpu.zeros(noise.shape)?];
     let call = kernel
         .bind("u", &u)

@@ -191,7 +191,7 @@ fn expression(x: &Input) -> Result<f64> {
     let y = x.beside(2, f32::abs)?;
     let z = x.beside(3, f32::abs)?;
     let run = || {
-        ops::eval(
+        ops::evaluate(
             "sqrt(x*x + y*y) * z + 1",
             &[("x", &x.array), ("y", &y.array), ("z", &z.array)],
         )

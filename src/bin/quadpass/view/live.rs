@@ -81,9 +81,13 @@ impl Live {
     /// Each uniform that has a value, from a flag or from the kernel's file.
     fn uniforms_of(&self, kernel: &Kernel) -> Vec<Uniform> {
         let mut uniforms = Vec::new();
-        for uniform in kernel.declared_uniforms() {
+        for uniform in kernel.uniforms() {
             let (name, of) = (uniform.name(), uniform.uniform_type().to_string());
-            let numbers = self.job.declarations.numbers_of(name).or(uniform.default());
+            let numbers = self
+                .job
+                .declarations
+                .numbers_of(name)
+                .or(uniform.default_numbers());
             uniforms
                 .extend(numbers.map(|numbers| Uniform::new(name, &of, numbers, uniform.range())));
         }

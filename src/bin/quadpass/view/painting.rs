@@ -83,7 +83,7 @@ impl Painting {
                 .plan
                 .setup
                 .numbers_of(uniform.name())
-                .or(uniform.default());
+                .or(uniform.default_numbers());
             let knob = |numbers| Uniform::new(uniform.name(), uniform.type_name(), numbers, None);
             uniforms.extend(numbers.map(knob));
         }
@@ -134,7 +134,7 @@ impl Painting {
         let picture = self.draw(gpu, shader, &self.knobs, count)?;
         let mut timing = timer.stop()?;
         let kept = format!("picture.{}", &"xyzw"[..self.plan.setup.channels()]);
-        self.result = Some(ops::eval(&kept, &[("picture", &picture)])?);
+        self.result = Some(ops::evaluate(&kept, &[("picture", &picture)])?);
         self.steps += count;
         if self.plan.feeds_back {
             timing.elapsed = timing.elapsed.div_f64(count as f64);

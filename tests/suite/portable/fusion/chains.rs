@@ -188,6 +188,19 @@ fn steps_feed_each_result_to_the_input_of_its_name() {
             InvalidArgument,
             "listed first",
         );
+
+        // By its position, this would replace `g`.
+        let misnamed = Chain::new()
+            .then(&fall, &["next"])
+            .build(&["next"])
+            .unwrap();
+        let call = misnamed.bind("g", &g).bind("speed", &speed);
+        assert_eq!(call.run_all().unwrap()[0].to_vec().unwrap(), [-1.0]);
+        assert_refused(
+            call.steps(2).run_all(),
+            InvalidArgument,
+            r#"["g", "speed"]"#,
+        );
     });
 }
 

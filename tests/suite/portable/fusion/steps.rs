@@ -89,7 +89,7 @@ fn the_step_index_goes_on_from_the_calls_own() {
                 .step(|from, to| kernel.bind("u", from).steps(2).run_into(to))
                 .unwrap();
         }
-        assert_eq!(state.current().to_vec().unwrap(), [112.0]);
+        assert_eq!(state.current().to_vec().unwrap(), [123.0]);
     });
 }
 

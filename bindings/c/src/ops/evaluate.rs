@@ -75,13 +75,13 @@ impl qp_operand {
 ///
 /// The same text compiles only once, so give a number that changes as an operand.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn qp_eval(
+pub unsafe extern "C" fn qp_evaluate(
     expression: *const c_char,
     operands: *const qp_operand,
     count: usize,
     dst: ArrayMut,
 ) -> qp_status {
-    call("qp_eval", || {
+    call("qp_evaluate", || {
         // SAFETY: the caller vouches for the text.
         let expression = unsafe { args::text(expression, "expression") }?;
         // SAFETY: the caller vouches for the operands.
@@ -93,7 +93,7 @@ pub unsafe extern "C" fn qp_eval(
             .iter()
             .map(|(name, held)| (*name, held.operand()))
             .collect();
-        Ok(ops::eval_into(
+        Ok(ops::evaluate_into(
             expression,
             &named,
             &mut *output(dst, "dst")?,

@@ -1,11 +1,11 @@
 //! What a name in an expression may stand for.
 
-use crate::array::{AnyArray, Array2, DynArray};
+use super::{Array2, DynArray};
 use crate::host::Element;
 use crate::private::Private;
 use crate::syntax::expression::Kind;
 
-/// An operand of [`ops::eval`](crate::ops::eval): an array, or a scalar that is the same for every
+/// An operand of [`ops::evaluate`](crate::ops::evaluate): an array, or a scalar that is the same for every
 /// element.
 ///
 /// A scalar is an `f32` or an `f64`, or an array of two to four of either for as many channels. It is
@@ -42,7 +42,7 @@ impl Given<'_> {
     }
 
     /// All that the kernel depends on.
-    pub(super) fn kind(self) -> Kind {
+    pub(crate) fn kind(self) -> Kind {
         match self {
             Self::Array(array) => Kind::Array(array.channels()),
             Self::Scalar { channels, .. } => Kind::Scalar(channels),
@@ -61,13 +61,6 @@ impl<T: Element> Operand for Array2<T> {}
 impl<T: Element> sealed::Sealed for Array2<T> {
     fn given(&self, _: Private) -> Given<'_> {
         Given::Array(self.as_dyn())
-    }
-}
-
-impl Operand for dyn AnyArray + '_ {}
-impl sealed::Sealed for dyn AnyArray + '_ {
-    fn given(&self, _: Private) -> Given<'_> {
-        Given::Array(self.untyped(Private))
     }
 }
 
