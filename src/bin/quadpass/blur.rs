@@ -3,9 +3,9 @@
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use quadpass::{BlurMethod, BlurOptions, Border, Context, Stream};
+use quadpass::{BlurMethod, BlurOptions, Border, Stream};
 
-use crate::batch::{BatchArgs, Filter};
+use crate::batch::{BatchArgs, Filter, Work};
 use crate::border::BorderArgs;
 use crate::clipping::{self, Levels};
 use crate::files::{Alpha, Data, Depth, Encoding, Notes, Origin, Output, UsageError};
@@ -72,7 +72,6 @@ impl Args {
         let blur = Blur {
             args: &self,
             border: self.border.border()?,
-            says_clipping: !globals.quiet,
         };
         blur.options(false)
             .validate()
@@ -84,7 +83,6 @@ impl Args {
 struct Blur<'a> {
     args: &'a Args,
     border: Border,
-    says_clipping: bool,
 }
 
 impl Blur<'_> {
@@ -122,13 +120,8 @@ impl Filter for Blur<'_> {
         output.blank(input, input.channels)
     }
 
-    fn apply(
-        &self,
-        gpu: &Context,
-        input: &Data,
-        result: &mut Data,
-        output: &Output,
-    ) -> Result<Notes> {
+    fn apply(&self, work: Work<'_>, result: &mut Data) -> Result<Notes> {
+        let input = work.input;
         let mut options = self.options(input.origin == Origin::Array { rank: 1 });
         if let Some((from, to)) = input.alpha().zip(result.alpha()) {
             options = options.alpha(from.into(), to.into());
@@ -140,7 +133,7 @@ impl Filter for Blur<'_> {
                 options = options.linear_light(false);
                 notes.push(format!(
                     "{}: the input is linear light already, so --linear-light changed nothing",
-                    output.name()
+                    work.output.name()
                 ));
             }
             Some(encoding @ Encoding::Gamma(gamma)) if !encoding.is_like_srgb() => {
@@ -149,15 +142,16 @@ impl Filter for Blur<'_> {
             _ => {}
         }
         let depth = result.samples.depth();
-        let summary = Stream::new(gpu)
-            .measure_range(self.says_clipping && depth != Depth::F32 && self.may_leave_range(input))
-            .blur(input.view()?, result.view_mut()?, &options)?;
-        let remedy = ".exr and .npy keep them";
+        let may_clip = depth != Depth::F32 && self.may_leave_range(input);
+        let stream = Stream::new(work.gpu).measure_range(work.says_clipping && may_clip);
+        let summary = stream.blur(input.view()?, result.view_mut()?, &options)?;
+        let levels = [Levels::UNCHANGED; 4];
+        let remedy = clipping::WRITE_FLOATS;
         notes.extend(clipping::note(
             &summary,
-            &[Levels::UNCHANGED; 4],
+            &levels,
             depth,
-            output,
+            work.output,
             remedy,
         ));
         Ok(notes)

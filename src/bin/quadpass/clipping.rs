@@ -4,6 +4,9 @@ use quadpass::Summary;
 
 use crate::files::{Depth, Notes, Output};
 
+/// The remedy for clipping that no flag of the subcommand can prevent.
+pub const WRITE_FLOATS: &str = ".exr and .npy keep them";
+
 /// How results are brought into an image's 0 to 1: `value * scale + offset`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Levels {
@@ -29,7 +32,8 @@ pub fn note(
     let Some(white) = depth.white() else {
         return Notes::new();
     };
-    let (name, mut notes) = (output.name(), Notes::new());
+    let name = output.name();
+    let mut notes = Notes::new();
     if summary.ranges.as_flattened().iter().any(|end| end.is_nan()) {
         notes.push(format!(
             "{name}: the result has NaN, which {depth} samples cannot hold, and may be clipped too"

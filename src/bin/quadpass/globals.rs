@@ -117,6 +117,16 @@ impl Globals {
         Ok(gpu)
     }
 
+    /// The context in `slot`, which the first call opens. Work on frames thus opens one only once its
+    /// inputs have proved readable, and keeps it for every frame.
+    pub fn open_once<'a>(&self, slot: &'a mut Option<Context>) -> quadpass::Result<&'a Context> {
+        let gpu = match slot.take() {
+            Some(gpu) => gpu,
+            None => self.open()?,
+        };
+        Ok(slot.insert(gpu))
+    }
+
     /// Says something on standard error, unless `-q`.
     pub fn note(&self, message: impl std::fmt::Display) {
         use std::io::Write;

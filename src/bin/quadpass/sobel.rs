@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use quadpass::{Context, SobelOptions, SobelOutput, Stream};
 
-use crate::batch::{BatchArgs, Filter};
+use crate::batch::{BatchArgs, Filter, Work};
 use crate::border::BorderArgs;
 use crate::clipping::{self, Levels};
 use crate::files::{Data, Depth, Notes, Origin, Output, Samples};
@@ -70,21 +70,17 @@ impl Args {
         let options = SobelOptions::new(output)
             .border(self.border.border()?)
             .gray(self.gray);
-        self.files.run(
-            globals,
-            &Sobel {
-                args: &self,
-                options,
-                says_clipping: !globals.quiet,
-            },
-        )
+        let sobel = Sobel {
+            args: &self,
+            options,
+        };
+        self.files.run(globals, &sobel)
     }
 }
 
 struct Sobel<'a> {
     args: &'a Args,
     options: SobelOptions,
-    says_clipping: bool,
 }
 
 impl Filter for Sobel<'_> {
@@ -105,14 +101,12 @@ impl Filter for Sobel<'_> {
         Ok(result)
     }
 
-    fn apply(
-        &self,
-        gpu: &Context,
-        input: &Data,
-        result: &mut Data,
-        output: &Output,
-    ) -> Result<Notes> {
-        let (quantity, normalize) = (self.args.output, self.args.normalize);
+    fn apply(&self, work: Work<'_>, result: &mut Data) -> Result<Notes> {
+        let Work {
+            gpu, input, output, ..
+        } = work;
+        let quantity = self.args.output;
+        let normalize = self.args.normalize;
         let has_alpha = input.alpha().is_some();
         let colors = result.channels - usize::from(has_alpha);
         let options = self.options.clone().keep_alpha(has_alpha);
@@ -140,8 +134,10 @@ impl Filter for Sobel<'_> {
             _ => None,
         };
         // Mid-grey is a whole level, 128 of 255, so that no result lies halfway between two.
-        let offset = (depth.white().filter(|_| quantity != Quantity::Magnitude))
-            .map_or(0.0, |white| (white + 1.0) / 2.0 / white);
+        let offset = match depth.white() {
+            Some(white) if quantity != Quantity::Magnitude => (white + 1.0) / 2.0 / white,
+            _ => 0.0,
+        };
         let scale = peak.map_or(1.0, |peak| (1.0 - offset) / peak);
         let mut levels = [Levels::UNCHANGED; 4];
         levels[..colors].fill(Levels { scale, offset });
@@ -149,14 +145,14 @@ impl Filter for Sobel<'_> {
         let delivered = result.samples.depth();
         let may_clip =
             delivered != Depth::F32 && (peak.is_none() || input.samples.depth() == Depth::F32);
-        let mut stream = Stream::new(gpu).measure_range(self.says_clipping && may_clip);
+        let mut stream = Stream::new(gpu).measure_range(work.says_clipping && may_clip);
         if levels[0] != Levels::UNCHANGED {
             stream = stream.rescale(levels.map(|l| l.scale), levels.map(|l| l.offset));
         }
         let summary = stream.sobel(input.view()?, result.view_mut()?, &options)?;
         let remedy = match peak {
             None => "--normalize makes them fit",
-            Some(_) => ".exr and .npy keep them",
+            Some(_) => clipping::WRITE_FLOATS,
         };
         notes.extend(clipping::note(&summary, &levels, delivered, output, remedy));
         Ok(notes)

@@ -56,13 +56,17 @@ pub trait Filter: Sync {
     fn blank(&self, input: &Data, output: &Output) -> Result<Data>;
 
     /// Fills `result`, and says what its form could not hold.
-    fn apply(
-        &self,
-        gpu: &Context,
-        input: &Data,
-        result: &mut Data,
-        output: &Output,
-    ) -> Result<Notes>;
+    fn apply(&self, work: Work<'_>, result: &mut Data) -> Result<Notes>;
+}
+
+/// What a filter is given for one input.
+#[derive(Clone, Copy)]
+pub struct Work<'a> {
+    pub gpu: &'a Context,
+    pub input: &'a Data,
+    pub output: &'a Output,
+    /// Whether a note about clipping would be seen. Measuring a result's range for one takes time.
+    pub says_clipping: bool,
 }
 
 impl BatchArgs {
@@ -79,7 +83,13 @@ impl BatchArgs {
         };
         let compute = |gpu: &Context, task: Task<'_, Data>| {
             let mut result = task.prepared;
-            let mut apply = || filter.apply(gpu, &task.input, &mut result, task.output);
+            let work = Work {
+                gpu,
+                input: &task.input,
+                output: task.output,
+                says_clipping: !globals.quiet,
+            };
+            let mut apply = || filter.apply(work, &mut result);
             let losses = match task.shows_progress {
                 true => progress::of_ops(globals, gpu, apply)?,
                 false => apply()?,

@@ -37,11 +37,7 @@ pub fn fit<'a>(data: &'a Data, form: Form, notes: &mut Notes) -> Result<Cow<'a, 
     let pixels = data.rows * data.cols;
     let mut fitted = Samples::zeros(depth, pixels as u64 * channels as u64)?;
     // A value that rounds to black or white is not clipped.
-    let slack = if depth == Depth::U8 {
-        0.5 / 255.0
-    } else {
-        0.5 / 65535.0
-    };
+    let slack = depth.white().map_or(0.0, |white| 0.5 / white);
     let mut clipped = 0_u64;
     for pixel in 0..pixels {
         let value = |channel| data.samples.value(pixel * from + channel);

@@ -112,6 +112,14 @@ impl Output {
         Self::new(Path::new("-"), &WriteOptions { format, ..*options })
     }
 
+    /// As [`Output::new`], except that `-` is [printed](Output::printed) and so needs no `--format`.
+    pub fn file_or_printed(path: &Path, options: &WriteOptions) -> Result<Self, UsageError> {
+        match path == Path::new("-") {
+            true => Self::printed(options),
+            false => Self::new(path, options),
+        }
+    }
+
     /// Says how a result computed from `input` should leave the GPU.
     pub fn target(&self, input: &Data) -> Target {
         let (shallowest, deepest) = self.format.depths();

@@ -1,8 +1,6 @@
 //! Makes a job of the flags, the kernel's file and the inputs' files.
 
 use std::path::Path;
-#[cfg(feature = "viewer")]
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -46,18 +44,13 @@ impl KernelArgs {
     #[cfg(feature = "viewer")]
     pub fn load(&self, source: &Source, globals: &Globals) -> Result<Job> {
         self.validate()?;
-        let read = |path: &PathBuf| self.read_file(path, globals).map(Arc::new);
-        self.job(self.paths().map(read).collect::<Result<_>>()?, source)
+        self.job(self.read_files(globals)?, source)
     }
 
     /// The job whose inputs are `contents`, one for each of [`paths`](Self::paths).
     pub fn job(&self, contents: Vec<Arc<Data>>, source: &Source) -> Result<Job> {
         self.ensure_all_given(source)?;
-        let mut contents = contents.into_iter();
-        let mut given = Vec::new();
-        for input in &self.inputs {
-            given.push((input, input.path.as_ref().and_then(|_| contents.next())));
-        }
+        let mut given = self.pair_with(contents);
         given.sort_by_key(|(input, _)| rank(&input.name, source));
 
         let shape = self
@@ -69,11 +62,7 @@ impl KernelArgs {
         let mut declared = Vec::new();
         let mut inputs = Vec::new();
         for (input, content) in given {
-            let data = match content {
-                Some(data) => data,
-                None => Arc::new(input.zeros(shape)?),
-            };
-            input.check_type(&data)?;
+            let data = input.data(content, shape)?;
             declared.push(self.declared(input, data.channels));
             inputs.push(data);
         }

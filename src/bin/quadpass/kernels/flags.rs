@@ -1,6 +1,7 @@
 //! The flags that declare a kernel's inputs and uniforms.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use clap::Args;
@@ -86,6 +87,20 @@ impl KernelArgs {
         self.inputs.iter().flat_map(|input| &input.path)
     }
 
+    /// Each input with its share of `contents`, which are one for each of [`paths`](Self::paths).
+    pub fn pair_with(&self, contents: Vec<Arc<Data>>) -> Vec<(&InputFlag, Option<Arc<Data>>)> {
+        let mut contents = contents.into_iter();
+        let mut pairs = Vec::new();
+        for input in &self.inputs {
+            let content = match input.path {
+                Some(_) => contents.next(),
+                None => None,
+            };
+            pairs.push((input, content));
+        }
+        pairs
+    }
+
     /// Whether a flag was given that means nothing without a kernel.
     #[cfg(feature = "viewer")]
     pub fn need_kernel(&self) -> bool {
@@ -140,6 +155,13 @@ impl KernelArgs {
         let (data, notes) = files::read(path, &self.read)?;
         notes.iter().for_each(|note| globals.note(note));
         Ok(data)
+    }
+
+    /// As [`read_file`](Self::read_file), for each of [`paths`](Self::paths).
+    #[cfg(feature = "viewer")]
+    pub fn read_files(&self, globals: &Globals) -> Result<Vec<Arc<Data>>> {
+        let read = |path: &PathBuf| self.read_file(path, globals).map(Arc::new);
+        self.paths().map(read).collect()
     }
 }
 

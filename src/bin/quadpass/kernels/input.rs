@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use quadpass::Shape;
@@ -19,14 +20,23 @@ pub struct InputFlag {
 }
 
 impl InputFlag {
-    /// What an input with no file holds.
-    pub fn zeros(&self, shape: Shape) -> Result<Data> {
-        let channels = self.channels.unwrap_or(1);
-        zeros(shape, channels, Depth::U8, plain_array(channels))
+    /// What the input holds: the `content` of its file, or without a file zeros of the output's `shape`.
+    pub fn data(&self, content: Option<Arc<Data>>, shape: Shape) -> Result<Arc<Data>> {
+        let Some(data) = content else {
+            let channels = self.channels.unwrap_or(1);
+            return zeros(shape, channels, Depth::U8, plain_array(channels)).map(Arc::new);
+        };
+        self.check_type(&data)?;
+        ensure!(
+            data.rows.min(data.cols) > 0,
+            "the input {} is empty",
+            self.name
+        );
+        Ok(data)
     }
 
     /// Refuses what a file holds, if the flag gives another type.
-    pub fn check_type(&self, data: &Data) -> Result<()> {
+    fn check_type(&self, data: &Data) -> Result<()> {
         if let (Some(channels), Some(path)) = (self.channels, &self.path) {
             ensure!(
                 channels == data.channels,

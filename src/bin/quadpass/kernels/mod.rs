@@ -52,7 +52,6 @@ impl Job {
     fn checked(self, source: &Source) -> Result<Self> {
         for (input, data) in self.declarations.inputs.iter().zip(&self.inputs) {
             let name = &input.name;
-            ensure!(data.rows.min(data.cols) > 0, "the input {name} is empty");
             // The library has the rule for a broadcast input.
             let may_differ = matches!(input.access(source), Access::Anywhere | Access::Broadcast);
             ensure!(

@@ -7,6 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use quadpass::limits::MAX_KERNEL_SOURCE;
 
+use crate::files::source_name;
+
 /// A file's text, and what messages call it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Text {
@@ -17,10 +19,10 @@ pub struct Text {
 impl Text {
     /// Reads a file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Self> {
-        let (name, text) = if path == Path::new("-") {
-            ("standard input".to_owned(), decode(io::stdin().lock()))
-        } else {
-            (path.display().to_string(), read_file(path))
+        let name = source_name(path);
+        let text = match path == Path::new("-") {
+            true => decode(io::stdin().lock()),
+            false => read_file(path),
         };
         let text = text.with_context(|| format!("cannot read {name}"))?;
         Ok(Self { name, text })

@@ -140,21 +140,17 @@ impl Args {
             frames = frames.first_only("--save-every takes one frame");
         }
         let mut program = Program::new(self, globals, source);
-        // The context is opened only once the inputs have proved readable.
         let mut opened = None;
         let start = Instant::now();
         let totals = frames.run(|frame| {
             let job = self.kernel.job(frame.inputs, program.source())?;
-            let gpu = match opened.take() {
-                Some(gpu) => gpu,
-                None => globals.open()?,
-            };
+            let gpu = globals.open_once(&mut opened)?;
             let turn = Turn {
                 outputs: &outputs,
                 is_first_frame: frame.number == 0,
                 is_alone: frame.number == 0,
             };
-            program.run(opened.insert(gpu), job, &turn)
+            program.run(gpu, job, &turn)
         })?;
         let work = match totals.frames {
             1 => "read, ran and wrote".to_owned(),
@@ -185,10 +181,7 @@ impl Args {
         if piped && (self.emit_glsl || self.save_every.is_some()) {
             return refuse("with --emit-glsl or --save-every, -o must name a file");
         }
-        let output = |path: &PathBuf| match path == Path::new("-") {
-            true => Output::printed(&self.write),
-            false => Output::new(path, &self.write),
-        };
+        let output = |path: &PathBuf| Output::file_or_printed(path, &self.write);
         paths.iter().map(output).collect()
     }
 }

@@ -136,22 +136,15 @@ impl Args {
 
     fn run_alone(&self, output: &Path, painter: &mut Painter<'_>) -> Result<()> {
         let globals = painter.globals;
-        let output = match output == Path::new("-") {
-            true => Output::printed(&self.write)?,
-            false => Output::new(output, &self.write)?,
-        };
+        let output = Output::file_or_printed(output, &self.write)?;
         let say = |note: String| globals.note(note);
-        let (paths, read) = (self.flags.paths(), &self.flags.read);
-        // The context is opened only once the inputs have proved readable.
+        let outputs = slice::from_ref(&output);
+        let frames = FrameLoop::new(self.flags.paths(), &self.flags.read, outputs, &say);
         let mut opened = None;
-        FrameLoop::new(paths, read, slice::from_ref(&output), &say).run(|frame| {
-            let gpu = match opened.take() {
-                Some(gpu) => gpu,
-                None => globals.open()?,
-            };
+        frames.run(|frame| {
+            let gpu = globals.open_once(&mut opened)?;
             let shows_progress = frame.number == 0;
-            let result =
-                painter.paint(opened.insert(gpu), frame.inputs, &output, shows_progress)?;
+            let result = painter.paint(gpu, frame.inputs, &output, shows_progress)?;
             Ok((vec![result], Notes::new()))
         })?;
         Ok(())

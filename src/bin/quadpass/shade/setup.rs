@@ -113,20 +113,9 @@ impl Setup {
         let first = contents.first().cloned();
         let shape = self.flags.size.or(first.as_deref().map(shape_of));
         let shape = shape.expect("`new` has seen that one of them is given");
-        let mut contents = contents.into_iter();
         let mut all = Vec::new();
-        for input in &self.flags.inputs {
-            let data = match input.path.as_ref().and_then(|_| contents.next()) {
-                Some(data) => data,
-                None => Arc::new(input.zeros(shape)?),
-            };
-            input.check_type(&data)?;
-            ensure!(
-                data.rows.min(data.cols) > 0,
-                "the input {} is empty",
-                input.name
-            );
-            all.push(data);
+        for (input, content) in self.flags.pair_with(contents) {
+            all.push(input.data(content, shape)?);
         }
         Ok(Inputs { all, first, shape })
     }

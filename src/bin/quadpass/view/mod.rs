@@ -24,12 +24,11 @@ mod window;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use quadpass::{Access, BlurOptions, Shape};
 
-use crate::files::{self, Depth, Origin, UsageError, WriteOptions};
+use crate::files::{Depth, Origin, UsageError, WriteOptions};
 use crate::globals::Globals;
 use crate::kernels::{Declarations, InputFlag, Job, KernelArgs, Source, zeros};
 use crate::number;
@@ -119,8 +118,7 @@ impl Args {
             (_, Some(shader), _) => self.users_shader(shader, globals)?,
             (_, _, Some(image)) => {
                 BlurOptions::sigma(self.sigma).validate()?;
-                let (data, notes) = files::read(image, &self.flags.read)?;
-                notes.iter().for_each(|note| globals.note(note));
+                let data = self.flags.read_file(image, globals)?;
                 ensure!(data.rows.min(data.cols) > 0, "{} is empty", image.display());
                 Subject::Image {
                     data,
@@ -179,8 +177,7 @@ impl Args {
     fn users_shader(&self, path: &Path, globals: &Globals) -> Result<Subject> {
         let setup = Setup::new(self.flags.clone(), self.shader_flags.clone(), globals)?;
         let texts = setup.read(path)?;
-        let read = |path: &PathBuf| self.flags.read_file(path, globals).map(Arc::new);
-        let contents = self.flags.paths().map(read).collect::<Result<_>>()?;
+        let contents = self.flags.read_files(globals)?;
 
         let vertex = self.shader_flags.vertex.as_deref();
         let paths: Vec<_> = vertex.into_iter().chain([path]).collect();
