@@ -95,18 +95,23 @@ fn report(error: &anyhow::Error) {
     let _ = writeln!(std::io::stderr(), "quadpass: {error:#}");
 }
 
+/// Whether the reader of our output went away, as `head` does once it has seen enough.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let is_broken = |cause: &std::io::Error| cause.kind() == std::io::ErrorKind::BrokenPipe;
+    error.is::<files::ClosedPipe>() || error.downcast_ref().is_some_and(is_broken)
+}
+
 fn main() -> ExitCode {
     let Cli { command, globals } = Cli::parse();
-    command.run(&globals).unwrap_or_else(|error| {
-        let closed = |cause: &std::io::Error| cause.kind() == std::io::ErrorKind::BrokenPipe;
-        if error.is::<files::ClosedPipe>() || error.downcast_ref().is_some_and(closed) {
-            return ExitCode::SUCCESS;
+    match command.run(&globals) {
+        Ok(status) => status,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            report(&error);
+            match error.is::<files::UsageError>() {
+                true => ExitCode::from(2),
+                false => ExitCode::FAILURE,
+            }
         }
-        report(&error);
-        ExitCode::from(if error.is::<files::UsageError>() {
-            2
-        } else {
-            1
-        })
-    })
+    }
 }

@@ -100,7 +100,8 @@ impl Args {
             let [a, b] = [&self.a, &self.b].map(|path| files::source_name(path));
             format!("{a} times {b}")
         })?;
-        let (working, start) = (start.elapsed(), Instant::now());
+        let working = start.elapsed();
+        let start = Instant::now();
         drop((a, b));
         output
             .write(&product)?
@@ -172,7 +173,8 @@ fn is_vector(data: &Data) -> bool {
 }
 
 fn read(path: &Path, options: &ReadOptions, globals: &Globals) -> Result<Data> {
-    let (name, start) = (files::source_name(path), Instant::now());
+    let name = files::source_name(path);
+    let start = Instant::now();
     let (data, notes) = files::read(path, options)?;
     notes.iter().for_each(|note| globals.note(note));
     let Data {

@@ -197,7 +197,11 @@ impl<'a> Batch<'a> {
     ) -> Result<()> {
         let name = files::source_name(&job.source);
         let failure = || format!("cannot {} {name}", self.verb);
-        let output = (job.output.as_ref()).map_err(|why| anyhow!("{why}").context(failure()))?;
+        let output = match &job.output {
+            Ok(output) => output,
+            Err(why) => return Err(anyhow!("{why}").context(failure())),
+        };
+        // This waits until the other workers leave room for the file, and holds that room to the end.
         let _held =
             (!self.is_single()).then(|| self.allowance.take(files::decoded_size(&job.source)));
 

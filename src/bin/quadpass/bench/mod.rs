@@ -62,6 +62,7 @@ impl Args {
         self.only.is_empty() || self.only.iter().any(|text| name.contains(text))
     }
 
+    /// The cases to time. `forced` says that `--path` has chosen one path for them all.
     fn cases(&self, gpu: &Context, forced: bool) -> Vec<Case> {
         let info = gpu.info();
         let both = [ExecutionPath::Fragment, ExecutionPath::Compute];
@@ -76,6 +77,7 @@ impl Args {
             cases::quick(info.software, paths)
         };
         if self.full {
+            // The large cases come first, and then the quick ones that they do not repeat.
             let quick = std::mem::replace(&mut cases, cases::full());
             let repeated = |case: &Case| {
                 case.path == Some(gpu.path())
@@ -116,7 +118,12 @@ pub fn run(globals: &Globals, args: &Args) -> Result<ExitCode> {
         "{} ({}), profile {}; its path is {path}\n",
         info.renderer, info.version, info.profile
     )?;
-    let mut report = json!({ "renderer": info.renderer, "version": info.version, "profile": info.profile.name(), "path": path.to_string() });
+    let mut report = json!({
+        "renderer": info.renderer,
+        "version": info.version,
+        "profile": info.profile.name(),
+        "path": path.to_string(),
+    });
 
     let rows = if args.tune {
         writeln!(table, "{:<44} {:>12}", "choice", "ms")?;
@@ -164,12 +171,14 @@ fn time(
     )?;
     let mut row = json!({ "name": case.name(), "path": path.to_string(), "seconds": seconds });
     if case.setup == Setup::Budget {
-        let (on_gpu, on_host) = (gpu.stats().peak_bytes_held, peak_host_bytes());
+        let on_gpu = gpu.stats().peak_bytes_held;
+        let on_host = peak_host_bytes();
         write!(table, "   peak: {} MiB on the GPU", on_gpu >> 20)?;
-        on_host.map_or(Ok(()), |bytes| {
-            write!(table, ", {} MiB on the host", bytes >> 20)
-        })?;
-        (row["peak_gpu_bytes"], row["peak_host_bytes"]) = (on_gpu.into(), on_host.into());
+        if let Some(bytes) = on_host {
+            write!(table, ", {} MiB on the host", bytes >> 20)?;
+        }
+        row["peak_gpu_bytes"] = on_gpu.into();
+        row["peak_host_bytes"] = on_host.into();
     }
     writeln!(table)?;
     Ok(row)

@@ -68,8 +68,11 @@ impl Args {
             true => self.compare_folders(globals)?,
             false => self.compare_files(globals)?,
         };
-        let status = ExitCode::from(u8::from(!outcome.is_ok()));
-        outcome.error.map_or(Ok(status), Err)
+        match outcome.error {
+            Some(error) => Err(error),
+            None if outcome.is_ok() => Ok(ExitCode::SUCCESS),
+            None => Ok(ExitCode::FAILURE),
+        }
     }
 
     fn compare_files(&mut self, globals: &Globals) -> Result<Outcome> {
@@ -121,7 +124,8 @@ impl Args {
             whole.tally.merge(&outcome.tally, name);
         }
         let faulty = files.iter().filter(|(_, outcome)| outcome.error.is_some());
-        if let count @ 1.. = faulty.count() {
+        let count = faulty.count();
+        if count > 0 {
             let total = files.len();
             whole.error = Some(anyhow!(
                 "{count} of {total} files could not be compared in full"

@@ -49,7 +49,9 @@ struct Step<'a> {
 impl Args {
     pub fn run(self, globals: &Globals) -> Result<ExitCode> {
         let gpu = globals.open()?;
-        let (info, stream, folder) = (gpu.info(), Stream::new(&gpu), self.out_dir.display());
+        let info = gpu.info();
+        let stream = Stream::new(&gpu);
+        let folder = self.out_dir.display();
         std::fs::create_dir_all(&self.out_dir)
             .with_context(|| format!("cannot make the folder {folder}"))?;
         let picture = Data::image(ROWS, COLS, 3, Samples::U8(scene::render(ROWS, COLS)));

@@ -30,7 +30,8 @@ pub fn fit<'a>(data: &'a Data, form: Form, notes: &mut Notes) -> Result<Cow<'a, 
         alpha,
         ..
     } = form;
-    let (from, source_alpha) = (data.channels, data.alpha());
+    let from = data.channels;
+    let source_alpha = data.alpha();
     if (depth, channels, alpha) == (data.samples.depth(), from, source_alpha) && !form.encode_srgb {
         return Ok(Cow::Borrowed(&data.samples));
     }

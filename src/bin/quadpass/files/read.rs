@@ -34,7 +34,11 @@ pub fn decoded_size(source: &Path) -> u64 {
         let reader = image::ImageReader::open(source).ok()?.with_guessed_format();
         Some(reader.ok()?.into_decoder().ok()?.total_bytes())
     };
-    (std::panic::catch_unwind(claimed).ok().flatten()).unwrap_or(file.len().saturating_mul(4))
+    // A decoder may panic at a damaged header. That is for the reading itself to report.
+    match std::panic::catch_unwind(claimed) {
+        Ok(Some(bytes)) => bytes,
+        _ => file.len().saturating_mul(4),
+    }
 }
 
 #[cfg(test)]

@@ -252,7 +252,8 @@ impl Source {
         let stray_bytes = start.len() as u64 + io::copy(&mut stray, &mut io::sink())?;
         // White space is a part of the PNM formats that are text.
         let gap = if pnm::is_text(&last_head) { 0 } else { gap };
-        if let count @ 1.. = gap + stray_bytes {
+        let count = gap + stray_bytes;
+        if count > 0 {
             notes.push(trailing_note(&last_head, count));
         }
         Ok(State::Before(Ahead::Nothing))

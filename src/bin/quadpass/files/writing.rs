@@ -76,7 +76,8 @@ impl<'a> Writing<'a> {
             if follows_open_pipe {
                 slot.destination.expect_late_reader();
             }
-            let (output, result) = (slot.output, &results[slot.index]);
+            let output = slot.output;
+            let result = &results[slot.index];
             let mut losses = Notes::new();
             let outcome = output.encode(result, &mut slot.destination, &mut losses);
             slot.check(outcome)?;

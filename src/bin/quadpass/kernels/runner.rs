@@ -111,6 +111,7 @@ impl Runner {
             }
         }
         self.steps += count;
+        // This is the ping-pong: what was written is read next, and what was read is written over.
         self.inputs[..self.fed_back].swap_with_slice(&mut self.outputs[..self.fed_back]);
         Ok(())
     }

@@ -99,6 +99,8 @@ fn with_defines(name: &str, text: &str, defines: &[DefineFlag]) -> KernelBuilder
     builder
 }
 
+/// Whether `word` stands in `text` outside a comment. Each turn of the loop looks at the code up to the
+/// next `/`, and then skips the comment that this begins, if it begins one.
 fn has_word(text: &str, word: &str) -> bool {
     let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let mut rest = text;

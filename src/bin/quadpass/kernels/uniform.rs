@@ -35,10 +35,8 @@ impl UniformFlag {
             (None, Some(uniform)) => Ok(uniform.uniform_type().to_string()),
             (None, None) => guessed_type(name, &self.words).map(String::from),
         };
-        match (
-            declared.and_then(|declared| parse_as(&declared, &self.words)),
-            source.mistake(),
-        ) {
+        let parsed = declared.and_then(|declared| parse_as(&declared, &self.words));
+        match (parsed, source.mistake()) {
             (Ok((of, _)), _) => Ok(builder.uniform_of(name, of)),
             // The file may well have the type, but cannot be read as far as that.
             (Err(_), Some(mistake)) => Err(mistake.clone().into()),

@@ -86,7 +86,8 @@ pub fn climb(
     only: Option<ExecutionPath>,
     budget: f64,
 ) -> Result<[Table; 2]> {
-    let (start, software) = (Instant::now(), gpu.info().software);
+    let start = Instant::now();
+    let software = gpu.info().software;
     let mut tables = [
         Table::new(&MATMUL, &[128, 256, 512, 1024, 2048], gpu, only),
         Table::new(&BLUR, &[256, 2048], gpu, only),

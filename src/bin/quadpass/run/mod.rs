@@ -93,7 +93,7 @@ impl Args {
     fn flags_for(&self, file: &Path) -> KernelArgs {
         let mut flags = self.kernel.clone();
         for input in &mut flags.inputs {
-            if (input.path.as_ref()).is_some_and(|path| batch::is_placeholder(path)) {
+            if input.path.as_deref().is_some_and(batch::is_placeholder) {
                 input.path = Some(file.to_owned());
             }
         }

@@ -57,7 +57,8 @@ impl<'a> Program<'a> {
             self.kernels.insert(channels.clone(), Some(kernel));
         }
         let kernel = self.kernels[&channels].as_ref().with_context(|| {
-            let (name, types) = (&self.source.name, job.declarations.types());
+            let name = &self.source.name;
+            let types = job.declarations.types();
             format!("{name} does not compile where {types}")
         })?;
         for (output, &channels) in turn.outputs.iter().zip(kernel.output_channels()) {
@@ -65,15 +66,13 @@ impl<'a> Program<'a> {
         }
 
         let held_back = RefCell::new(Notes::new());
-        let say = |note: String| match turn.is_alone {
-            true => {
+        let say = |note: String| {
+            if turn.is_alone {
                 self.globals.note(&note);
                 self.said.borrow_mut().push(note);
+            } else if !self.said.borrow().contains(&note) {
+                held_back.borrow_mut().push(self.labelled(note, turn));
             }
-            false if self.said.borrow().contains(&note) => {}
-            false if self.args.out_dir.is_none() => held_back.borrow_mut().push(note),
-            // Among many files, a note must say which one it is about.
-            false => (held_back.borrow_mut()).push(format!("{}: {note}", turn.outputs[0].name())),
         };
         let watch = Watch::new(&job, &say);
         if turn.is_first_frame {
@@ -91,6 +90,14 @@ impl<'a> Program<'a> {
         };
         let (results, losses) = work.run(job)?;
         Ok((results, [held_back.take(), losses].concat()))
+    }
+
+    /// Among the files of a batch, a note must say which one it is about.
+    fn labelled(&self, note: String, turn: &Turn) -> String {
+        match self.args.out_dir {
+            Some(_) => format!("{}: {note}", turn.outputs[0].name()),
+            None => note,
+        }
     }
 
     fn build(&self, gpu: &Context, job: &Job, outputs: &[Output]) -> Result<Kernel> {

@@ -50,7 +50,8 @@ impl Work<'_> {
         };
         let mut notes = Notes::new();
         for (index, (result, summary)) in results.iter().zip(&summaries).enumerate() {
-            let (depth, output) = (result.samples.depth(), &self.outputs[index]);
+            let depth = result.samples.depth();
+            let output = &self.outputs[index];
             let levels = [Levels::UNCHANGED; 4];
             notes.extend(clipping::note(
                 summary,
@@ -127,7 +128,8 @@ impl Work<'_> {
     }
 
     /// The steps, counted from 0, in the runs that one call takes. A run ends where a step is saved.
-    /// The first step is a run of its own, since it alone is watched for stray reads.
+    /// The first step is a run of its own, since it alone is watched for stray reads. So 10 steps,
+    /// with every fourth saved, are `0..1`, `1..4`, `4..8` and `8..10`.
     fn stretches(&self, steps: u64) -> impl Iterator<Item = Range<u64>> {
         let every = self.args.save_every.unwrap_or(steps);
         std::iter::successors(Some(0..1), move |last: &Range<u64>| {
@@ -138,21 +140,26 @@ impl Work<'_> {
     }
 
     fn blank_results(&self, job: &Job) -> Result<Vec<Data>> {
-        (self.kernel.output_channels().iter().enumerate())
-            .map(|(at, &channels)| zeros(job.shape, channels, Depth::F32, job.origin(at, channels)))
-            .collect()
+        let mut results = Vec::new();
+        for (index, &channels) in self.kernel.output_channels().iter().enumerate() {
+            let origin = job.origin(index, channels);
+            results.push(zeros(job.shape, channels, Depth::F32, origin)?);
+        }
+        Ok(results)
     }
 
     fn stream(&self, job: &Job, steps: Range<u64>, results: &mut [Data]) -> Result<Vec<Summary>> {
         let inputs = job.inputs.iter().map(|data| data.view());
         let inputs = inputs.collect::<Result<Vec<_>, _>>()?;
-        let rounds = (results.iter()).any(|result| result.samples.depth() != Depth::F32);
+        let is_integer = |result: &Data| result.samples.depth() != Depth::F32;
+        let may_clip = results.iter().any(is_integer);
         let views = results.iter_mut().map(Data::view_mut);
         let mut views = views.collect::<Result<Vec<_>, _>>()?;
-        let stream = Stream::new(self.gpu).measure_range(rounds);
+        let stream = Stream::new(self.gpu).measure_range(may_clip);
         let summaries = self.watch.run(self.kernel, |kernel| {
             let mut call = job.declarations.call(kernel).step_index(steps.start);
-            if let count @ 2.. = steps.end - steps.start {
+            let count = steps.end - steps.start;
+            if count > 1 {
                 call = call.steps(count);
             }
             for (name, &input) in job.declarations.names().zip(&inputs) {

@@ -71,7 +71,8 @@ impl Scene for Filter {
     }
 
     fn press(&mut self, key: char) {
-        let (now, mut sigmas) = (self.sigma, SIGMAS.into_iter());
+        let now = self.sigma;
+        let mut sigmas = SIGMAS.into_iter();
         match (key, self.op) {
             ('o', Op::Blur) => self.op = Op::Sobel,
             ('o', Op::Sobel) => self.op = Op::Original,

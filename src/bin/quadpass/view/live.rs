@@ -82,7 +82,8 @@ impl Live {
     fn uniforms_of(&self, kernel: &Kernel) -> Vec<Uniform> {
         let mut uniforms = Vec::new();
         for uniform in kernel.declared_uniforms() {
-            let (name, of) = (uniform.name(), uniform.uniform_type().to_string());
+            let name = uniform.name();
+            let of = uniform.uniform_type().to_string();
             let numbers = self.job.declarations.numbers_of(name).or(uniform.default());
             uniforms
                 .extend(numbers.map(|numbers| Uniform::new(name, &of, numbers, uniform.range())));
@@ -118,7 +119,8 @@ impl Live {
             true => fed_back(&self.job, &kernel)?,
             false => 0,
         };
-        let (mut runner, mut timing) = (Runner::new(gpu, &self.job, &kernel, fed_back)?, None);
+        let mut runner = Runner::new(gpu, &self.job, &kernel, fed_back)?;
+        let mut timing = None;
         if !simulates {
             // A driver may finish compiling in the first run, so it is the second that is timed.
             runner.step(declarations, &kernel, 1)?;

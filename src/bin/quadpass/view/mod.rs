@@ -165,7 +165,8 @@ impl Args {
             };
             flags.inputs.insert(0, input);
         }
-        let (first, own_path) = (source.clone(), path.to_owned());
+        let first = source.clone();
+        let own_path = path.to_owned();
         Ok(Subject::Kernel(Box::new(Plan {
             job: flags.load(&source, globals)?,
             watch: Watch::new(&[path], &source, move || first.read_again(&own_path)),
@@ -181,7 +182,8 @@ impl Args {
 
         let vertex = self.shader_flags.vertex.as_deref();
         let paths: Vec<_> = vertex.into_iter().chain([path]).collect();
-        let (reader, own_path) = (setup.clone(), path.to_owned());
+        let reader = setup.clone();
+        let own_path = path.to_owned();
         Ok(Subject::Shader(Box::new(painting::Plan {
             inputs: setup.inputs(contents)?,
             watch: Watch::new(&paths, &texts, move || reader.read(&own_path)),
@@ -198,7 +200,8 @@ impl Args {
 
     fn reaction(&self) -> Result<Subject> {
         let shape = self.flags.size.unwrap_or(Shape::new(320, 480));
-        let (window, border) = (Access::Window { radius: 1 }, self.flags.borders.common());
+        let window = Access::Window { radius: 1 };
+        let border = self.flags.borders.common();
         Ok(Subject::Kernel(Box::new(Plan {
             job: Job {
                 declarations: Declarations::of_one_input("state", window, 2, border),

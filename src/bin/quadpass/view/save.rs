@@ -42,7 +42,8 @@ impl Saver {
 
     /// Writes colours to a new PNG file, and returns a sentence about it.
     pub fn picture(&self, colours: &Array2<[f32; 4]>) -> Result<String> {
-        let (shape, pixels) = (colours.shape(), colours.to_pixels::<[u8; 4]>()?);
+        let shape = colours.shape();
+        let pixels = colours.to_pixels::<[u8; 4]>()?;
         let data = Data::image(
             shape.rows,
             shape.cols,

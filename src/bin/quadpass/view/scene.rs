@@ -51,9 +51,13 @@ pub trait Scene {
 /// 0 to 1 for an image; for an array or a map, its least and greatest finite values.
 pub fn natural_range(data: &Data) -> [f32; 2] {
     if data.is_measured() {
+        let mut low = f32::MAX;
+        let mut high = f32::MIN;
         let values = (0..data.samples.len()).map(|index| data.samples.value(index));
-        let widen = |[low, high]: [f32; 2], value: f32| [low.min(value), high.max(value)];
-        let [low, high] = (values.filter(|v| v.is_finite())).fold([f32::MAX, f32::MIN], widen);
+        for value in values.filter(|value| value.is_finite()) {
+            low = low.min(value);
+            high = high.max(value);
+        }
         if low < high {
             return [low, high];
         }

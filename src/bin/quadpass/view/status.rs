@@ -81,7 +81,9 @@ pub fn work(scene: &dyn Scene, border: Border, gpu: &Context, timing: Option<Tim
         let clock = if clock == Clock::Gpu { "GPU" } else { "wall" };
         format!(" | {:.3} ms {clock} time", elapsed.as_secs_f64() * 1e3)
     });
-    let (status, profile, path) = (scene.status(), gpu.info().profile, gpu.path());
+    let status = scene.status();
+    let profile = gpu.info().profile;
+    let path = gpu.path();
     format!("{status} | border {border} | {profile}, {path} path{time}")
 }
 
@@ -90,7 +92,8 @@ pub fn view(layer: &Layer<'_>, look: &Look, zoom: f64) -> String {
     let size = size_text(layer.array.shape());
     let [low, high] = look.range(layer).map(|end| brief(end.into()));
     let channel = look.channel(layer).map(|c| format!("channel {c}, "));
-    let (channel, zoom) = (channel.unwrap_or_default(), brief(zoom * 100.0));
+    let channel = channel.unwrap_or_default();
+    let zoom = brief(zoom * 100.0);
     format!("{size} at {zoom}% | {channel}range {low} to {high}")
 }
 

@@ -143,7 +143,8 @@ impl<'a> Viewer<'a> {
             if !as_shown {
                 return self.saver.values(layer);
             }
-            let (gpu, size) = (self.screen.gpu(), layer.size());
+            let gpu = self.screen.gpu();
+            let size = layer.size();
             let whole = size.map(|side| 0..side);
             let colours = self.shader.colours(gpu, &layer, &self.look, whole, size)?;
             self.saver.picture(&colours)
@@ -163,7 +164,8 @@ impl<'a> Viewer<'a> {
     pub fn draw(&mut self) -> Result<()> {
         self.advance()?;
         let window = self.screen.window();
-        let (size, scale) = (window.inner_size(), window.scale_factor().round().max(1.0));
+        let size = window.inner_size();
+        let scale = window.scale_factor().round().max(1.0);
         let size = [size.width, size.height].map(f64::from);
         if size.contains(&0.0) {
             return Ok(());
@@ -188,7 +190,8 @@ impl<'a> Viewer<'a> {
             Err(error) => (None, Some(format!("{error:#}"))),
         };
 
-        let (gpu, border) = (self.screen.gpu(), *self.scene.border());
+        let gpu = self.screen.gpu();
+        let border = *self.scene.border();
         let status = Status {
             work: status::work(&*self.scene, border, gpu, self.timing),
             view: status::view(&self.scene.after(), &self.look, self.camera.zoom()),
@@ -213,7 +216,8 @@ impl<'a> Viewer<'a> {
 
     /// Draws the result, and the input left of the split. Returns the value under the cursor.
     fn draw_layers(&mut self, area: [f64; 2]) -> Result<Option<String>> {
-        let (screen, gpu) = (&self.screen, self.screen.gpu());
+        let screen = &self.screen;
+        let gpu = self.screen.gpu();
         let (spans, rect) = self.camera.visible();
         let pixels = (rect.size).map(|side| (side.round() as usize).min(screen.largest_texture()));
         let divide = self.split.map(|share| (share * area[0]).round());

@@ -57,7 +57,10 @@ pub fn note_skipped<'a>(
             Some(last) => format!("took rows {} to {} as headings", top.number, last.number),
         });
     }
-    let (mut gaps, mut pending, mut earliest) = (0, 0, None);
+    // A skipped row is `pending` until a later row shows that it is not just an empty one at the end.
+    let mut gaps = 0;
+    let mut pending = 0;
+    let mut earliest = None;
     for row in rows.skip_while(|row| row.number < first) {
         if row.is_blank() || cells::is_comment(row.line) {
             pending += 1;

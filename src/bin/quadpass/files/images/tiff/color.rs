@@ -78,17 +78,18 @@ impl Model {
         bands: usize,
         notes: &mut Notes,
     ) -> Result<(usize, Option<Alpha>)> {
-        // The tag describes the last bands.
+        // The tag describes the last bands: of five bands with two extras, band 3 is extra 0.
         let extras = directory.numbers::<u16>(Tag::ExtraSamples)?;
-        let alpha_in = |band: usize| match (band + extras.len())
-            .checked_sub(bands)
-            .map(|at| extras.get(at))
-        {
-            Some(Some(1)) => Some(Alpha::Premultiplied),
-            Some(Some(2)) => Some(Alpha::Straight),
-            // Old writers give RGBA no such tag.
-            None if self == Self::Rgb && band == 3 => Some(Alpha::Straight),
-            _ => None,
+        let alpha_in = |band: usize| {
+            let Some(extra) = (band + extras.len()).checked_sub(bands) else {
+                // Old writers give RGBA no such tag.
+                return (self == Self::Rgb && band == 3).then_some(Alpha::Straight);
+            };
+            match extras.get(extra) {
+                Some(1) => Some(Alpha::Premultiplied),
+                Some(2) => Some(Alpha::Straight),
+                _ => None,
+            }
         };
         let has_alpha = (self.bands()..bands).any(|band| alpha_in(band).is_some());
         let channels = match self {

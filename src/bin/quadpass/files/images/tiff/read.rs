@@ -23,7 +23,8 @@ pub fn begins(head: &[u8]) -> bool {
 }
 
 pub fn read(input: &mut Input, notes: &mut Notes) -> Result<(Data, Rest)> {
-    let (length, page) = (input.length, input.page);
+    let length = input.length;
+    let page = input.page;
     let mut opened = Directory::first(input, length)?;
     let directory = &mut opened;
     let first = directory.offset;
