@@ -81,6 +81,33 @@ fn without_a_folder_the_sign_is_a_name() {
 }
 
 #[test]
+fn every_command_with_named_inputs_refuses_a_bare_file_and_stray_flags_for_tables() {
+    let folder = Folder::new();
+    folder.write("k.glsl", SCALE).write("a.txt", "2\n");
+    let mut commands = vec![
+        "run k.glsl -o o.npy",
+        "shade k.glsl -o o.npy",
+        "check k.glsl",
+    ];
+    for command in &commands {
+        let run = folder.exits(2, &format!("{command} a.txt"));
+        run.says("give --input NAME=a.txt");
+    }
+    if cfg!(feature = "viewer") {
+        commands.push("view --kernel k.glsl");
+    }
+    for command in commands {
+        for (flags, cause) in [
+            ("--header-rows b.txt=1", "b.txt, which is not an input"),
+            ("--header-rows 1 --header-rows 2", "given twice"),
+        ] {
+            let run = folder.exits(2, &format!("{command} --input src=a.txt {flags}"));
+            run.says(cause);
+        }
+    }
+}
+
+#[test]
 fn wrong_usage_is_said_once_and_writes_nothing() {
     let folder = Folder::new();
     let two = "void kernel(ivec2 p, out float a, out float b) { a = src(0, 0); b = a; }";
@@ -92,7 +119,7 @@ fn wrong_usage_is_said_once_and_writes_nothing() {
         ("k.glsl --input src=a.txt --out-dir out b.txt", "NAME=@"),
         ("k.glsl --input src=@ --out-dir out", "FILES"),
         ("k.glsl --input src=@ a.txt", "--out-dir"),
-        ("k.glsl --input src=@ -o o.txt a.txt", "cannot be used"),
+        ("k.glsl --input src=@ -o o.txt a.txt", "--input NAME=a.txt"),
         (
             "k.glsl --input src=@ --out-dir out a.txt --steps 2 --save-every 1",
             "cannot be used",

@@ -27,7 +27,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, globals: &Globals) -> Result<ExitCode> {
+    pub fn run(mut self, globals: &Globals) -> Result<ExitCode> {
+        self.run.settle_inputs()?;
         let flags = self.run.first_flags();
         let source = flags.source(&self.run.source, globals)?;
         let declarations = flags.declare(&source, globals)?;

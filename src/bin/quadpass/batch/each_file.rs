@@ -16,16 +16,30 @@ pub fn is_placeholder(path: &Path) -> bool {
     path.as_os_str() == "@"
 }
 
-/// Every file that will be read: those of the inputs, and then those of the batch, if there is one.
-pub fn all_paths(flags: &KernelArgs, files: &[PathBuf]) -> Vec<PathBuf> {
+/// Checks the command line's `files`, and tells the flags for tables of every file that will be read.
+/// `folder` is that of `--out-dir`.
+pub fn settle_inputs(
+    flags: &mut KernelArgs,
+    files: &[PathBuf],
+    folder: Option<&Path>,
+) -> Result<(), UsageError> {
+    // `blur` takes its input in this way, so it is a natural thing to try.
+    if let (Some(file), None) = (files.first(), folder) {
+        let file = file.display();
+        return Err(UsageError(format!(
+            "{file} needs the name that the GLSL has for it: give --input NAME={file}, \
+             or for a batch --input NAME=@ and --out-dir"
+        )));
+    }
     // Outside a batch, `@` is a file's name.
     let is_file = |path: &&PathBuf| files.is_empty() || !is_placeholder(path);
-    flags
+    let paths: Vec<_> = flags
         .paths()
         .filter(is_file)
         .chain(files)
         .cloned()
-        .collect()
+        .collect();
+    flags.read.set_inputs(&paths)
 }
 
 pub struct EachFile<'a> {

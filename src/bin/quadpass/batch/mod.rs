@@ -18,7 +18,7 @@ use crate::files::{Data, Notes, Output, ReadOptions, WriteOptions};
 use crate::globals::Globals;
 use crate::progress;
 
-pub use each_file::{EachFile, all_paths, is_placeholder};
+pub use each_file::{EachFile, is_placeholder, settle_inputs};
 use jobs::into_folder;
 use workers::Batch;
 pub use workers::{Hopeless, Task};

@@ -39,7 +39,7 @@ pub struct Args {
     pub source: PathBuf,
 
     /// With --out-dir: each in turn is the input that is given as NAME=@
-    #[arg(value_name = "FILES", requires = "out_dir", conflicts_with = "output")]
+    #[arg(value_name = "FILES")]
     files: Vec<PathBuf>,
 
     /// Where the result goes, or - for standard output; once for each of the kernel's outputs
@@ -72,13 +72,16 @@ pub struct Args {
 
 impl Args {
     pub fn run(mut self, globals: &Globals) -> Result<ExitCode> {
-        let inputs = batch::all_paths(&self.kernel, &self.files);
-        self.kernel.read.set_inputs(&inputs)?;
+        self.settle_inputs()?;
         match &self.out_dir {
             Some(folder) => self.run_batch(folder, globals)?,
             None => self.run_alone(globals)?,
         }
         Ok(ExitCode::SUCCESS)
+    }
+
+    pub fn settle_inputs(&mut self) -> Result<(), UsageError> {
+        batch::settle_inputs(&mut self.kernel, &self.files, self.out_dir.as_deref())
     }
 
     /// The kernel's flags, as they are for the first file of a batch.

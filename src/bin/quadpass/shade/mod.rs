@@ -44,7 +44,7 @@ pub struct Args {
     source: PathBuf,
 
     /// With --out-dir: each in turn is the input that is given as SAMPLER=@
-    #[arg(value_name = "FILES", requires = "out_dir", conflicts_with = "output")]
+    #[arg(value_name = "FILES")]
     files: Vec<PathBuf>,
 
     /// Where the result goes, or - for standard output
@@ -112,8 +112,7 @@ fn help_for_shaders(flag: Arg) -> Arg {
 
 impl Args {
     pub fn run(mut self, globals: &Globals) -> Result<ExitCode> {
-        let paths = batch::all_paths(&self.flags, &self.files);
-        self.flags.read.set_inputs(&paths)?;
+        batch::settle_inputs(&mut self.flags, &self.files, self.out_dir.as_deref())?;
         let setup = Setup::new(self.flags.clone(), self.shader.clone(), globals)?;
         let texts = setup.read(&self.source)?;
         let builder = texts.builder();

@@ -109,7 +109,9 @@ fn range(text: &str) -> Result<[f32; 2], String> {
 }
 
 impl Args {
-    pub fn run(self, globals: &Globals) -> Result<ExitCode> {
+    pub fn run(mut self, globals: &Globals) -> Result<ExitCode> {
+        let paths: Vec<_> = self.flags.paths().chain(&self.image).cloned().collect();
+        self.flags.read.set_inputs(&paths)?;
         let saver = Saver::new(self.output.clone(), self.write.clone())?;
         self.validate(globals)?;
         let mut look = Look::new(self.range);
