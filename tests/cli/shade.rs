@@ -153,12 +153,43 @@ fn frames_and_batches_go_through_one_shader() {
     folder.run("compare done/frames.pgm wanted.pgm");
 
     // A mistake that every file would meet is said once.
-    let run = folder.exits(1, &batch.replace("gain", "gian"));
-    assert_eq!(
-        run.stderr.matches("no uniform called").count(),
-        1,
-        "{run:?}"
-    );
+    for (from, to, words) in [
+        ("gain", "gian", "no uniform called"),
+        ("--channels", "--border mirror --channels", "no mirror"),
+    ] {
+        let run = folder.exits(1, &batch.replace(from, to));
+        assert_eq!(run.stderr.matches(words).count(), 1, "{run:?}");
+    }
+}
+
+#[test]
+fn a_result_that_a_file_would_hide_gets_a_note() {
+    let folder = folder();
+    let flags = "shade scale.frag --input _MainTex=row.npy --uniform gain=0,0.001,0,0";
+    folder
+        .run(&format!("{flags} -o out.png"))
+        .says("alpha is 0 everywhere");
+    for rest in ["-o out.npy", "-o out.ppm", "-o out.png --channels 3"] {
+        let run = folder.run(&format!("{flags} {rest}"));
+        assert!(!run.stderr.contains("transparent"), "{run:?}");
+    }
+
+    // Infinity times 0 is NaN. But NaN that an input brought is no news.
+    for (value, is_news) in [(f32::INFINITY, true), (f32::NAN, false)] {
+        folder.write("row.npy", npy("(1, 1)", &[value]));
+        let run = folder.run(&format!("{flags} -o out.npy"));
+        assert_eq!(run.stderr.contains("has NaN"), is_news, "{run:?}");
+    }
+}
+
+#[test]
+fn text_needs_one_channel() {
+    let folder = folder();
+    let print = "shade scale.frag --input _MainTex=row.npy --uniform gain=2,0,0,0 -o -";
+    folder.exits(1, print).says("add --channels 1");
+    folder
+        .run(&format!("{print} --channels 1"))
+        .prints("-8 0 16 800");
 }
 
 #[test]
@@ -198,6 +229,9 @@ fn mistakes_are_named_and_nothing_is_written() {
         (2, "-D", "--path compute -D", "fragment shader"),
         (2, "-D", "--channels 5 -D", "--channels"),
         (2, "--input state=row.npy", "", "--size"),
+        (2, "--input state=row.npy", "--size 1x1 --steps 2", "iTime"),
+        (2, "row.npy", "- --vertex -", "only one of"),
+        (2, "-D", "--target float -D", "float32"),
     ] {
         let arguments = format!("shade {} -o out.npy", good.replacen(from, to, 1));
         folder.exits(status, &arguments).says(words);

@@ -99,6 +99,14 @@ impl Data {
         Ok(Some(Self::image(self.rows, self.cols, 3, colors)))
     }
 
+    pub fn has_nan(&self) -> bool {
+        match &self.samples {
+            // With no early end, the compiler tests many numbers at once.
+            Samples::F32(values) => values.iter().fold(false, |any, value| any | value.is_nan()),
+            Samples::U8(_) | Samples::U16(_) => false,
+        }
+    }
+
     /// The rows, columns and channels, in words.
     pub fn size(&self) -> String {
         let [values, rows, cols] = [

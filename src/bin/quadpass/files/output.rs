@@ -188,6 +188,16 @@ impl Output {
         self.format.depths().1 == Depth::F32
     }
 
+    /// Whether its format is text, which holds one channel.
+    pub fn is_text(&self) -> bool {
+        self.format.is_text()
+    }
+
+    /// Whether its format is one of images that can have alpha beside their colours.
+    pub fn holds_alpha(&self) -> bool {
+        self.format.is_image() && self.format.stored_channels(4) == 4
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }

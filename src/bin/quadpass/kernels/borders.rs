@@ -14,7 +14,7 @@ use crate::number;
 pub struct Borders {
     /// What lies outside the input NAME, or else outside all the others: clamp (aaa|abcd), reflect
     /// (cba|abcd), mirror (dcb|abcd), wrap (bcd|abcd) or constant [default: clamp]
-    #[arg(long = "border", value_name = "[NAME=]MODE")]
+    #[arg(id = "borders", long = "border", value_name = "[NAME=]MODE")]
     flags: Vec<BorderFlag>,
 
     /// The value of every constant border; an integer image runs from 0 to 1 [default: 0]

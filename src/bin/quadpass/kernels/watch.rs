@@ -9,7 +9,7 @@ use std::cell::Cell;
 use quadpass::{Access, Border, Context, ErrorKind, Kernel, Summary};
 
 use super::{Job, Source};
-use crate::files::{Data, Samples};
+use crate::files::Data;
 
 pub struct Watch<'a> {
     say: &'a dyn Fn(String),
@@ -30,7 +30,7 @@ impl<'a> Watch<'a> {
                 .uniforms
                 .iter()
                 .any(|uniform| uniform.has_nan())
-            || job.inputs.iter().any(|data| has_nan(data));
+            || job.inputs.iter().any(|data| data.has_nan());
         Self {
             say,
             probe: Cell::new(None),
@@ -84,7 +84,7 @@ impl<'a> Watch<'a> {
         let mut ends = summaries
             .iter()
             .flat_map(|summary| summary.ranges.as_flattened());
-        if !ends.any(|end| end.is_nan()) && !results.iter().any(has_nan) {
+        if !ends.any(|end| end.is_nan()) && !results.iter().any(Data::has_nan) {
             return;
         }
         self.nan_is_news.set(false);
@@ -94,13 +94,5 @@ impl<'a> Watch<'a> {
             "unless the kernel's own arithmetic made it, --checking will find the cause"
         };
         (self.say)(format!("the result has NaN, which no input had; {advice}"));
-    }
-}
-
-fn has_nan(data: &Data) -> bool {
-    match &data.samples {
-        // With no early end, the compiler tests many numbers at once.
-        Samples::F32(values) => values.iter().fold(false, |any, value| any | value.is_nan()),
-        Samples::U8(_) | Samples::U16(_) => false,
     }
 }

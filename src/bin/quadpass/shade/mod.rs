@@ -1,5 +1,6 @@
 //! `quadpass shade`: a fragment shader as it is, on one file, on frames or on a batch.
 
+mod notes;
 mod setup;
 mod texts;
 
@@ -14,12 +15,12 @@ use std::process::ExitCode;
 use std::slice;
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use clap::Arg;
-use quadpass::{Context, DynArray, HostView, Shader, ShaderBuilder, ShaderTarget};
+use quadpass::{Context, DynArray, HostView, Shader, ShaderBuilder};
 
 use crate::batch::{self, EachFile, Hopeless};
-use crate::files::{Data, Notes, Output, WriteOptions};
+use crate::files::{Data, Notes, Output, UsageError, WriteOptions};
 use crate::frames::FrameLoop;
 use crate::globals::Globals;
 use crate::kernels::{KernelArgs, download};
@@ -31,7 +32,7 @@ With no #version, a shader is ES 1.00 if it has a precision qualifier and GLSL 1
 
 Examples:
   quadpass shade sepia.frag --input photo=in.png --uniform amount=0.8 -o out.png
-  quadpass shade blur.frag --vertex blur.vert --input tex=@ --target rgba8 --out-dir results tests/*.png
+  quadpass shade blur.frag --vertex blur.vert --input tex=@ --out-dir results tests/*.png
   quadpass shade saxpy.frag --input y=y.npy --input x=x.npy --uniform alpha=2 --steps 10 -o y10.npy
   quadpass shade toy.glsl --size 640x360 --uniform iTime=2.5 --channels 3 -o toy.png";
 
@@ -91,7 +92,7 @@ fn help_for_shaders(flag: Arg) -> Arg {
             "SAMPLER=FILTER",
             "A texture's filter: nearest or linear [default: nearest]",
         ),
-        "flags" => (
+        "borders" => (
             "[SAMPLER=]MODE",
             "What lies outside that texture, or else outside all the others: clamp, wrap (GL_REPEAT), \
              reflect (GL_MIRRORED_REPEAT) or constant [default: clamp]",
@@ -100,6 +101,10 @@ fn help_for_shaders(flag: Arg) -> Arg {
             "NAME=VALUE",
             "A uniform, whose type comes from the shader: gain=2, centre=0.5,0.5, on=true, or a matrix \
              column by column",
+        ),
+        "size" => (
+            "WxH",
+            "The output's width and height [default: those of the first input file]",
         ),
         "defines" => (
             "NAME[=VALUE]",
@@ -113,6 +118,14 @@ fn help_for_shaders(flag: Arg) -> Arg {
 impl Args {
     pub fn run(mut self, globals: &Globals) -> Result<ExitCode> {
         batch::settle_inputs(&mut self.flags, &self.files, self.out_dir.as_deref())?;
+        ensure!(
+            self.steps.is_none() || !self.flags.inputs.is_empty(),
+            UsageError(
+                "--steps feeds the result back to the first --input, and there is none; \
+                 for a later moment of a Shadertoy shader, give --uniform iTime=SECONDS"
+                    .into()
+            )
+        );
         let setup = Setup::new(self.flags.clone(), self.shader.clone(), globals)?;
         let texts = setup.read(&self.source)?;
         let builder = texts.builder();
@@ -143,8 +156,8 @@ impl Args {
         frames.run(|frame| {
             let gpu = globals.open_once(&mut opened)?;
             let shows_progress = frame.number == 0;
-            let result = painter.paint(gpu, frame.inputs, &output, shows_progress)?;
-            Ok((vec![result], Notes::new()))
+            let (result, notes) = painter.paint(gpu, frame.inputs, &output, shows_progress)?;
+            Ok((vec![result], notes))
         })?;
         Ok(())
     }
@@ -160,8 +173,7 @@ impl Args {
             if painter.built.is_none() {
                 painter.rehearse(gpu).context(Hopeless)?;
             }
-            let result = painter.paint(gpu, contents, task.output, task.shows_progress)?;
-            Ok((result, Notes::new()))
+            painter.paint(gpu, contents, task.output, task.shows_progress)
         })
     }
 }
@@ -176,18 +188,24 @@ struct Painter<'a> {
 }
 
 impl Painter<'_> {
-    /// Returns the result for `contents`, which are one for each of the inputs' files.
+    /// Returns the result for `contents`, which are one for each of the inputs' files, and notes on it.
     fn paint(
         &mut self,
         gpu: &Context,
         contents: Vec<Arc<Data>>,
         output: &Output,
         shows_progress: bool,
-    ) -> Result<Data> {
+    ) -> Result<(Data, Notes)> {
         let shader = self.take_shader(gpu)?;
         let shader = self.built.insert(shader);
         let inputs = self.setup.inputs(contents)?;
         let channels = self.setup.channels();
+        ensure!(
+            channels == 1 || !output.is_text(),
+            "cannot write {}: text holds one channel, but the result has {channels}; \
+             add --channels 1, or write .npy or an image",
+            output.name()
+        );
         output.check(inputs.shape.rows, inputs.shape.cols, channels)?;
 
         let textures = inputs.upload(gpu)?;
@@ -200,7 +218,9 @@ impl Painter<'_> {
             true => progress::of_ops(self.globals, gpu, || call.run())?,
             false => call.run()?,
         };
-        download(&result, inputs.origin(channels))
+        let result = download(&result, inputs.origin(channels))?;
+        let notes = notes::on_result(&result, &inputs.all, output);
+        Ok((result, notes))
     }
 
     fn take_shader(&mut self, gpu: &Context) -> Result<Shader> {
@@ -219,12 +239,12 @@ impl Painter<'_> {
     /// Draws one fragment from blank inputs. That finds the mistakes which every file would meet.
     fn rehearse(&mut self, gpu: &Context) -> Result<()> {
         let shader = self.take_shader(gpu)?;
-        let blank = DynArray::upload(gpu, HostView::new((1, 1), &[0_u8])?)?;
-        let mut call = self.setup.with_uniforms(&shader)?;
-        for name in self.setup.samplers() {
-            call = call.bind(name, &blank);
+        let blank = HostView::new((1, 1), &[0_u8])?;
+        let mut textures = Vec::new();
+        for _ in self.setup.samplers() {
+            textures.push(DynArray::upload(gpu, blank)?);
         }
-        call.target(ShaderTarget::Rgba8).run()?;
+        self.setup.call(gpu, &shader, &textures)?.run()?;
         self.built = Some(shader);
         Ok(())
     }

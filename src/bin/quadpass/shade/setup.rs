@@ -17,7 +17,6 @@ use crate::kernels::{KernelArgs, origin_like, shape_of, zeros};
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 enum Target {
     /// Keeps what the shader wrote
-    #[value(alias = "float")]
     Float32,
     /// Clamps and rounds at every step, as a screen does
     Rgba8,
@@ -89,7 +88,14 @@ impl Setup {
 
     /// Reads the fragment shader at `path`, and all that goes with it.
     pub fn read(&self, path: &Path) -> Result<Texts> {
-        Texts::read(path, self.own.vertex.as_deref(), &self.flags.defines)
+        let vertex = self.own.vertex.as_deref();
+        let inputs = self.flags.paths().map(PathBuf::as_path);
+        let files = inputs.chain(vertex).chain([path]);
+        ensure!(
+            files.filter(|file| *file == Path::new("-")).count() <= 1,
+            UsageError("only one of the shaders and inputs can be standard input".into())
+        );
+        Texts::read(path, vertex, &self.flags.defines)
     }
 
     pub fn channels(&self) -> usize {
@@ -121,7 +127,7 @@ impl Setup {
     }
 
     /// A call with the flags' uniforms set, and nothing else.
-    pub fn with_uniforms<'a>(&self, shader: &'a Shader) -> Result<ShaderCall<'a>> {
+    fn with_uniforms<'a>(&self, shader: &'a Shader) -> Result<ShaderCall<'a>> {
         let mut call = shader.call();
         for flag in &self.flags.uniforms {
             let name = &flag.name;
