@@ -285,3 +285,13 @@ fn in_folders_a_note_or_an_error_names_its_files() {
         .says("film.png")
         .says("glass.png: only one of the images is premultiplied");
 }
+
+#[test]
+fn the_pictures_of_two_folders_cannot_go_to_a_file() {
+    let folder = Folder::new();
+    for name in ["a/x.txt", "b/x.txt", "old.png"] {
+        folder.write(name, "1\n");
+    }
+    let run = folder.exits(2, "compare a b --diff old.png");
+    assert_eq!(run.says("old.png is a file").stdout, "");
+}

@@ -33,6 +33,13 @@ pub fn compare(args: &mut Args, globals: &Globals) -> Result<Vec<(String, Outcom
     let inputs: Vec<_> = names.iter().flat_map(both).collect();
     args.read.set_inputs(&inputs)?;
     if let Some(diffs) = &args.diff {
+        ensure!(
+            diffs.is_dir() || !diffs.exists(),
+            UsageError(format!(
+                "for two folders --diff names a folder, but {} is a file",
+                diffs.display()
+            ))
+        );
         check_apart(diffs, &compared)?;
     }
 
