@@ -22,7 +22,9 @@ where
         gpu.finish()?;
         Ok(start.elapsed().as_secs_f64() / f64::from(runs))
     };
-    let (start, mut runs) = (Instant::now(), 1);
+    // The warm-up also finds how many runs fill a batch.
+    let start = Instant::now();
+    let mut runs = 1;
     while start.elapsed() < WARM_UP {
         runs = (BATCH.as_secs_f64() / batch(runs)?).ceil() as u32;
     }

@@ -116,10 +116,12 @@ impl Work {
     }
 
     fn host_to_host(self, gpu: &Context, noise: Noise) -> Result<f64> {
-        let (input, shape) = (noise.values()?, noise.shape);
+        let input = noise.values()?;
+        let shape = noise.shape;
         let mut output = Noise { seed: 2, ..noise }.values()?;
         if let Self::StreamedBlur(sigma) = self {
-            let (stream, options) = (Stream::new(gpu), BlurOptions::sigma(sigma));
+            let stream = Stream::new(gpu);
+            let options = BlurOptions::sigma(sigma);
             let run = |output: &mut [f32]| {
                 stream
                     .blur(
@@ -162,11 +164,9 @@ fn factors([m, k, n]: Size, transposed: [bool; 2]) -> [Noise; 2] {
 
 fn matmul(gpu: &Context, size: Size, transposed: [bool; 2], strassen: bool) -> Result<f64> {
     let [left, right] = factors(size, transposed);
-    let (a, b, mut c) = (
-        left.upload(gpu)?,
-        right.upload(gpu)?,
-        gpu.zeros((size[0], size[2]))?,
-    );
+    let a = left.upload(gpu)?;
+    let b = right.upload(gpu)?;
+    let mut c = gpu.zeros((size[0], size[2]))?;
     let options = MatmulOptions::default()
         .transpose_a(transposed[0])
         .transpose_b(transposed[1])
@@ -177,15 +177,13 @@ fn matmul(gpu: &Context, size: Size, transposed: [bool; 2], strassen: bool) -> R
 }
 
 fn streamed_matmul(gpu: &Context, size: Size) -> Result<f64> {
-    let ([left, right], result) = (
-        factors(size, [false; 2]),
-        Noise::new([size[0], size[2], 1], 2),
-    );
-    let (a, b, mut c) = (left.values()?, right.values()?, result.values()?);
-    let (a, b) = (
-        HostView::new(left.shape, &a)?,
-        HostView::new(right.shape, &b)?,
-    );
+    let [left, right] = factors(size, [false; 2]);
+    let result = Noise::new([size[0], size[2], 1], 2);
+    let a = left.values()?;
+    let b = right.values()?;
+    let mut c = result.values()?;
+    let a = HostView::new(left.shape, &a)?;
+    let b = HostView::new(right.shape, &b)?;
     let run = |c: &mut [f32]| {
         Stream::new(gpu)
             .matmul(
@@ -204,10 +202,8 @@ fn streamed_matmul(gpu: &Context, size: Size) -> Result<f64> {
 fn sum(gpu: &Context, noise: Noise) -> Result<f64> {
     // Values of one sign, or the bound would be as large as the sum.
     let values: Vec<f32> = noise.values()?.into_iter().map(f32::abs).collect();
-    let (array, wanted) = (
-        gpu.upload(noise.shape, &values)?,
-        values.iter().copied().map(f64::from).sum::<f64>(),
-    );
+    let array = gpu.upload(noise.shape, &values)?;
+    let wanted: f64 = values.iter().copied().map(f64::from).sum();
     let got = ops::sum(&array)?;
     ensure!(
         (f64::from(got) - wanted).abs() <= 1e-5 * wanted,
@@ -223,6 +219,7 @@ fn stencil(gpu: &Context, noise: Noise) -> Result<f64> {
         state.step(|from, to| kernel.bind("u", from).set("rate", 0.125).run_into(to))
     };
     step(&mut state)?;
+    // At this rate an element keeps half of itself, and gains an eighth of each of its four neighbours.
     data::correlation(noise, 1, 1e-5, |dy, dx| {
         [0.5, 0.125, 0.0][(dy.abs() + dx.abs()) as usize]
     })

@@ -122,33 +122,20 @@ pub fn read(input: &mut Input, _: &mut Notes) -> Result<(Data, Rest)> {
 }
 
 pub fn write(writer: &mut Writer, picture: &Picture) -> Result<()> {
-    let Picture {
-        rows,
-        cols,
-        channels,
-        samples,
-        ..
-    } = picture;
-    let magic = if *channels == 1 { "P5" } else { "P6" };
-    writeln!(writer, "{magic}\n{cols} {rows}\n{}", white(samples.depth()))?;
+    let Picture { rows, cols, .. } = picture;
+    let magic = if picture.channels == 1 { "P5" } else { "P6" };
+    let maxval = white(picture.samples.depth());
+    writeln!(writer, "{magic}\n{cols} {rows}\n{maxval}")?;
     picture.write_big_endian(writer)
 }
 
 pub fn write_pam(writer: &mut Writer, picture: &Picture) -> Result<()> {
-    let Picture {
-        rows,
-        cols,
-        channels,
-        samples,
-        ..
-    } = picture;
+    let Picture { rows, cols, .. } = picture;
+    let channels = picture.channels;
     let kind = ["GRAYSCALE", "GRAYSCALE_ALPHA", "RGB", "RGB_ALPHA"][channels - 1];
+    let maxval = white(picture.samples.depth());
     writeln!(writer, "P7\nWIDTH {cols}\nHEIGHT {rows}\nDEPTH {channels}")?;
-    writeln!(
-        writer,
-        "MAXVAL {}\nTUPLTYPE {kind}\nENDHDR",
-        white(samples.depth())
-    )?;
+    writeln!(writer, "MAXVAL {maxval}\nTUPLTYPE {kind}\nENDHDR")?;
     picture.write_big_endian(writer)
 }
 

@@ -62,10 +62,8 @@ impl Header {
             header.values.insert(key, value);
             header.lines = number;
         }
-        header
-            .get("ncols")
-            .and(header.get("nrows"))
-            .and(Some(header))
+        let has_size = header.get("ncols").is_some() && header.get("nrows").is_some();
+        has_size.then_some(header)
     }
 
     fn get(&self, key: &str) -> Option<f64> {
@@ -140,10 +138,9 @@ pub fn read(text: &str, header: &Header, notes: &mut Notes) -> Result<Data> {
     data.set_metadata(Metadata {
         position: header.position(rows),
         // One that is too large for an f32 gives way to NaN.
-        nodata: nodata.map(|wide| {
-            Some(wide as f32)
-                .filter(|near| near.is_finite())
-                .unwrap_or(f32::NAN)
+        nodata: nodata.map(|wide| match wide as f32 {
+            near if near.is_finite() => near,
+            _ => f32::NAN,
         }),
         ..Metadata::default()
     });

@@ -166,6 +166,7 @@ impl<'a> Table<'a> {
                         value.map_err(|fault| self.bad_cell(row, column, fault, body.clone()))?,
                     );
                 } else if !cell.is_empty() {
+                    // A value beside the table. If the first row has an empty cell there, that is the fault.
                     ensure!(
                         self.first.cells().all(|(other, _)| other != column),
                         self.bad_cell(self.first, column, Fault::NotANumber, body)
