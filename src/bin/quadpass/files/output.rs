@@ -112,6 +112,14 @@ impl Output {
         Self::new(Path::new("-"), &WriteOptions { format, ..*options })
     }
 
+    /// As [`Output::new`], except that `-` is [printed](Output::printed) and so needs no `--format`.
+    pub fn file_or_printed(path: &Path, options: &WriteOptions) -> Result<Self, UsageError> {
+        match path == Path::new("-") {
+            true => Self::printed(options),
+            false => Self::new(path, options),
+        }
+    }
+
     /// Says how a result computed from `input` should leave the GPU.
     pub fn target(&self, input: &Data) -> Target {
         let (shallowest, deepest) = self.format.depths();
@@ -178,6 +186,16 @@ impl Output {
     /// Whether its format can store a float as it is.
     pub fn holds_floats(&self) -> bool {
         self.format.depths().1 == Depth::F32
+    }
+
+    /// Whether its format is text, which holds one channel.
+    pub fn is_text(&self) -> bool {
+        self.format.is_text()
+    }
+
+    /// Whether its format is one of images that can have alpha beside their colours.
+    pub fn holds_alpha(&self) -> bool {
+        self.format.is_image() && self.format.stored_channels(4) == 4
     }
 
     pub fn path(&self) -> &Path {

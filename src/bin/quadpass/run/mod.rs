@@ -39,7 +39,7 @@ pub struct Args {
     pub source: PathBuf,
 
     /// With --out-dir: each in turn is the input that is given as NAME=@
-    #[arg(value_name = "FILES", requires = "out_dir", conflicts_with = "output")]
+    #[arg(value_name = "FILES")]
     files: Vec<PathBuf>,
 
     /// Where the result goes, or - for standard output; once for each of the kernel's outputs
@@ -72,13 +72,16 @@ pub struct Args {
 
 impl Args {
     pub fn run(mut self, globals: &Globals) -> Result<ExitCode> {
-        let inputs = batch::all_paths(&self.kernel, &self.files);
-        self.kernel.read.set_inputs(&inputs)?;
+        self.settle_inputs()?;
         match &self.out_dir {
             Some(folder) => self.run_batch(folder, globals)?,
             None => self.run_alone(globals)?,
         }
         Ok(ExitCode::SUCCESS)
+    }
+
+    pub fn settle_inputs(&mut self) -> Result<(), UsageError> {
+        batch::settle_inputs(&mut self.kernel, &self.files, self.out_dir.as_deref())
     }
 
     /// The kernel's flags, as they are for the first file of a batch.
@@ -93,7 +96,7 @@ impl Args {
     fn flags_for(&self, file: &Path) -> KernelArgs {
         let mut flags = self.kernel.clone();
         for input in &mut flags.inputs {
-            if (input.path.as_ref()).is_some_and(|path| batch::is_placeholder(path)) {
+            if input.path.as_deref().is_some_and(batch::is_placeholder) {
                 input.path = Some(file.to_owned());
             }
         }
@@ -140,21 +143,17 @@ impl Args {
             frames = frames.first_only("--save-every takes one frame");
         }
         let mut program = Program::new(self, globals, source);
-        // The context is opened only once the inputs have proved readable.
         let mut opened = None;
         let start = Instant::now();
         let totals = frames.run(|frame| {
             let job = self.kernel.job(frame.inputs, program.source())?;
-            let gpu = match opened.take() {
-                Some(gpu) => gpu,
-                None => globals.open()?,
-            };
+            let gpu = globals.open_once(&mut opened)?;
             let turn = Turn {
                 outputs: &outputs,
                 is_first_frame: frame.number == 0,
                 is_alone: frame.number == 0,
             };
-            program.run(opened.insert(gpu), job, &turn)
+            program.run(gpu, job, &turn)
         })?;
         let work = match totals.frames {
             1 => "read, ran and wrote".to_owned(),
@@ -185,10 +184,7 @@ impl Args {
         if piped && (self.emit_glsl || self.save_every.is_some()) {
             return refuse("with --emit-glsl or --save-every, -o must name a file");
         }
-        let output = |path: &PathBuf| match path == Path::new("-") {
-            true => Output::printed(&self.write),
-            false => Output::new(path, &self.write),
-        };
+        let output = |path: &PathBuf| Output::file_or_printed(path, &self.write);
         paths.iter().map(output).collect()
     }
 }

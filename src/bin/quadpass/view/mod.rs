@@ -24,12 +24,11 @@ mod window;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use quadpass::{Access, BlurOptions, Shape};
 
-use crate::files::{self, Depth, Origin, UsageError, WriteOptions};
+use crate::files::{Depth, Origin, UsageError, WriteOptions};
 use crate::globals::Globals;
 use crate::kernels::{Declarations, InputFlag, Job, KernelArgs, Source, zeros};
 use crate::number;
@@ -110,7 +109,9 @@ fn range(text: &str) -> Result<[f32; 2], String> {
 }
 
 impl Args {
-    pub fn run(self, globals: &Globals) -> Result<ExitCode> {
+    pub fn run(mut self, globals: &Globals) -> Result<ExitCode> {
+        let paths: Vec<_> = self.flags.paths().chain(&self.image).cloned().collect();
+        self.flags.read.set_inputs(&paths)?;
         let saver = Saver::new(self.output.clone(), self.write.clone())?;
         self.validate(globals)?;
         let mut look = Look::new(self.range);
@@ -119,8 +120,7 @@ impl Args {
             (_, Some(shader), _) => self.users_shader(shader, globals)?,
             (_, _, Some(image)) => {
                 BlurOptions::sigma(self.sigma).validate()?;
-                let (data, notes) = files::read(image, &self.flags.read)?;
-                notes.iter().for_each(|note| globals.note(note));
+                let data = self.flags.read_file(image, globals)?;
                 ensure!(data.rows.min(data.cols) > 0, "{} is empty", image.display());
                 Subject::Image {
                     data,
@@ -167,7 +167,8 @@ impl Args {
             };
             flags.inputs.insert(0, input);
         }
-        let (first, own_path) = (source.clone(), path.to_owned());
+        let first = source.clone();
+        let own_path = path.to_owned();
         Ok(Subject::Kernel(Box::new(Plan {
             job: flags.load(&source, globals)?,
             watch: Watch::new(&[path], &source, move || first.read_again(&own_path)),
@@ -179,12 +180,12 @@ impl Args {
     fn users_shader(&self, path: &Path, globals: &Globals) -> Result<Subject> {
         let setup = Setup::new(self.flags.clone(), self.shader_flags.clone(), globals)?;
         let texts = setup.read(path)?;
-        let read = |path: &PathBuf| self.flags.read_file(path, globals).map(Arc::new);
-        let contents = self.flags.paths().map(read).collect::<Result<_>>()?;
+        let contents = self.flags.read_files(globals)?;
 
         let vertex = self.shader_flags.vertex.as_deref();
         let paths: Vec<_> = vertex.into_iter().chain([path]).collect();
-        let (reader, own_path) = (setup.clone(), path.to_owned());
+        let reader = setup.clone();
+        let own_path = path.to_owned();
         Ok(Subject::Shader(Box::new(painting::Plan {
             inputs: setup.inputs(contents)?,
             watch: Watch::new(&paths, &texts, move || reader.read(&own_path)),
@@ -201,7 +202,8 @@ impl Args {
 
     fn reaction(&self) -> Result<Subject> {
         let shape = self.flags.size.unwrap_or(Shape::new(320, 480));
-        let (window, border) = (Access::Window { radius: 1 }, self.flags.borders.common());
+        let window = Access::Window { radius: 1 };
+        let border = self.flags.borders.common();
         Ok(Subject::Kernel(Box::new(Plan {
             job: Job {
                 declarations: Declarations::of_one_input("state", window, 2, border),
