@@ -907,7 +907,7 @@ extern "C" {
 const char *qp_last_error(void);
 
 /**
- * The library's release, such as "0.1.0".
+ * The library's release, such as "0.2.0".
  */
 const char *qp_version(void);
 

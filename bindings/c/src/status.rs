@@ -41,7 +41,7 @@ pub extern "C" fn qp_last_error() -> *const c_char {
     thread::with(|thread| thread.last_error.as_deref().unwrap_or_default().as_ptr())
 }
 
-/// The library's release, such as "0.1.0".
+/// The library's release, such as "0.2.0".
 #[unsafe(no_mangle)]
 pub extern "C" fn qp_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()

@@ -162,5 +162,5 @@ void test_abi(void) {
     fields_keep_their_places();
     /* These two have no `size`, and the caller allocates them. So they cannot grow at all. */
     CHECK(sizeof(qp_region) == 4 * WORD && sizeof(qp_operand) == 3 * WORD + 16);
-    CHECK(strspn(qp_version(), "0123456789.") >= strlen("0.1.0"));
+    CHECK(strspn(qp_version(), "0123456789.") >= strlen("0.2.0"));
 }

@@ -5,7 +5,7 @@ set(CMAKE_CXX_STANDARD 98)
 set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-pedantic -Wall -Wextra -Werror)
 
-find_package(quadpass 0.1 REQUIRED)
+find_package(quadpass 0.2 REQUIRED)
 
 add_executable(shared main.cpp)
 target_link_libraries(shared PRIVATE quadpass::quadpass)
