@@ -29,7 +29,8 @@ def main() -> None:
     axes.bar_label(bars, [f"{ratio:.2f}" for ratio in ratios], padding=3)
     axes.axvline(1, color="black", linewidth=0.8)
     axes.set_xscale("log", base=2)
-    axes.set_xlim(0.5, 1.5 * max(ratios))
+    # The margins leave room for the bars' labels.
+    axes.set_xlim(min(ratios) / 1.5, max(ratios) * 1.5)
     axes.xaxis.set_major_formatter("{x:g}x")
     axes.margins(y=0.01)
     axes.invert_yaxis()

@@ -168,7 +168,7 @@ impl Pool {
             bytes <= self.room(),
             OutOfMemory,
             "the GPU needs another {}, with {} of its memory budget of {} in use; \
-             raise the budget, drop arrays or stream the data",
+             raise the budget, drop arrays, or stream the data if the op can",
             readable(bytes),
             readable(self.budget - self.room()),
             readable(self.budget)

@@ -122,6 +122,7 @@ impl ShaderBuilder {
         Ok(Shader {
             context: context.clone(),
             name: name.clone(),
+            vertex_name: self.vertex.as_ref().map(|vertex| vertex.name.clone()),
             glsl: stages.glsl,
             is_toy: stages.is_toy,
             program,
@@ -167,8 +168,8 @@ impl ShaderBuilder {
             true => error!(Compile, "{complaint}"),
             false => error!(
                 Compile,
-                "{complaint}\n{name} has no #version, and was compiled as {glsl}; a profile can choose \
-                 between ES and the desktop"
+                "{complaint}\n{name} has no #version, and was compiled as {glsl}. If it is meant for \
+                 another dialect, give it one, such as `#version 100` for ES or `#version 120`"
             ),
         }
     }

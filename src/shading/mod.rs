@@ -64,6 +64,8 @@ use interface::Interface;
 pub struct Shader {
     context: Context,
     name: String,
+    /// That of the user's own vertex shader, if there is one.
+    vertex_name: Option<String>,
     glsl: Glsl,
     /// Whether it is from Shadertoy, and so counts its rows from the bottom.
     is_toy: bool,

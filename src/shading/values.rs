@@ -61,6 +61,19 @@ fn unknown(shader: &Shader, kind: &str, name: &str, known: &[&str]) -> Error {
     )
 }
 
+/// GL does not tell which of a program's two shaders reads a uniform, so this names both.
+fn not_set(shader: &Shader, declarations: &[String]) -> Error {
+    let readers = match &shader.vertex_name {
+        Some(vertex_name) => format!("{} or {vertex_name}", shader.name),
+        None => shader.name.clone(),
+    };
+    error!(
+        InvalidArgument,
+        "{readers} reads uniforms that have not been set: {}",
+        declarations.join(", ")
+    )
+}
+
 /// A value for each uniform that the shader reads.
 pub(super) struct Values<'a> {
     call: &'a ShaderCall<'a>,
@@ -90,13 +103,9 @@ impl<'a> Values<'a> {
                 None => unset.push(declaration_of(uniform)),
             }
         }
-        ensure!(
-            unset.is_empty(),
-            InvalidArgument,
-            "{} reads uniforms that have not been set: {}",
-            shader.name,
-            unset.join(", ")
-        );
+        if !unset.is_empty() {
+            return Err(not_set(shader, &unset));
+        }
         Ok(Self { call, numbers })
     }
 

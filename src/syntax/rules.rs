@@ -88,7 +88,10 @@ fn objection_to_word(word: &str, language: Language) -> Option<&'static str> {
             "would lose digits on ES alone: remove it, and all is 32-bit"
         }
         "dFdx" | "dFdy" | "fwidth" => "means nothing in a kernel: subtract neighbouring elements",
-        "main" if !is_raw => "is written by quadpass: define `float kernel(ivec2 p)`",
+        "main" if !is_raw => {
+            "is written by quadpass: define `float kernel(ivec2 p)`, or run a whole fragment \
+             shader as a shader, as `quadpass shade` does"
+        }
         "shared" | "barrier" if !is_raw => "is only for a raw compute kernel",
         _ if word.starts_with("qp_") || word.starts_with("QP_") => {
             "is reserved: names that start with qp_ or QP_ are quadpass's own"

@@ -257,7 +257,9 @@ fn refusal(directive: Token<'_>, rest: &[Token<'_>]) -> String {
             }
             words.join(" ")
         }
-        "version" => "is written by quadpass, for each driver; remove it".into(),
+        "version" => "is written by quadpass, for each driver; remove it, or run a whole fragment \
+                      shader as a shader, as `quadpass shade` does"
+            .into(),
         "extension" => "would tie the kernel to some drivers; remove it".into(),
         "line" => "would make messages name the wrong lines; remove it".into(),
         _ => "is not a directive of GLSL".into(),

@@ -36,6 +36,14 @@ const TINT_FRAG: &str = "
     uniform sampler2D src;
     void main() { gl_FragColor = tint * texture2D(src, uv); }";
 
+#[test]
+fn a_uniform_that_is_not_set_may_be_the_vertex_shader_s() {
+    let (gpu, shader) = open(with_vertex(MIRROR_VERT, TINT_FRAG));
+    let fault = shader.bind("src", &photo(&gpu, 4)).run().unwrap_err();
+    let cause = "s.frag or s.vert reads uniforms that have not been set: mat2 turn";
+    assert_eq!(fault.to_string(), cause);
+}
+
 /// Runs a vertex shader of four attributes, and checks its result after one of the engine's own passes.
 pub fn mirror(gpu: &Context) -> quadpass::Result<Vec<f32>> {
     let shader = with_vertex(MIRROR_VERT, TINT_FRAG).build(gpu)?;
