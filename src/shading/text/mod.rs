@@ -107,6 +107,7 @@ impl Stages {
             if own.compatibility {
                 vertex::supply_built_ins(vertex, own);
             }
+            vertex::hide_unwritten_varyings(vertex, &mut fragment);
         }
         let vertex = vertex.unwrap_or_else(|| vertex::generate(&mut fragment, glsl));
         Ok(Self {

@@ -119,6 +119,26 @@ fn fixed_function_outputs(fragment: &Scan) -> String {
     lines
 }
 
+/// Makes `fragment` fail where it reads a varying that `vertex` never names.
+///
+/// NVIDIA links such a pair, and the varying then holds anything. A macro after its declaration turns
+/// each use into a name that is not declared, so a use that an `#if` leaves out does no harm.
+pub(super) fn hide_unwritten_varyings(vertex: &Listing, fragment: &mut Listing) {
+    let vertex_scan = Scan::new(vertex);
+    let fragment_scan = Scan::new(fragment);
+    let varyings: Vec<_> = fragment_scan.with_storage(Storage::In).collect();
+
+    // From the last up, so that each line is still where the scan found it.
+    for varying in varyings.iter().rev() {
+        let name = &varying.name;
+        let is_matched_by_name = varying.location.is_none() && !name.starts_with("gl_");
+        if is_matched_by_name && vertex_scan.mentions(name) == 0 {
+            let hiding = format!("#define {name} the_vertex_shader_does_not_write_{name}");
+            fragment.insert(varying.line + 1, &hiding);
+        }
+    }
+}
+
 /// Gives an old vertex shader what `glVertex`, `glTexCoord` and the matrix stacks would have.
 ///
 /// Those calls are in no other GL, and in an application's context the stacks are the application's.

@@ -119,7 +119,7 @@ fn a_vertex_shaders_mistakes_name_it() {
             "tint",
             "shade",
             ErrorKind::Compile,
-            "s.frag does not link with s.vert",
+            "the_vertex_shader_does_not_write_tint",
         ),
         (
             "aNormal",
@@ -134,4 +134,35 @@ fn a_vertex_shaders_mistakes_name_it() {
     let renamed =
         with_vertex(&MIRROR_VERT.replace("aNormal", "up"), TINT_FRAG).define("up", "normal");
     renamed.build(&gpu).unwrap();
+
+    let wider = TINT_FRAG
+        .replace("vec2 uv", "vec3 uv")
+        .replace("uv)", "uv.xy)");
+    let mismatched = with_vertex(MIRROR_VERT, &wider).build(&gpu);
+    assert_refused(
+        mismatched,
+        ErrorKind::Compile,
+        "s.frag does not link with s.vert",
+    );
+}
+
+#[test]
+fn a_varying_that_is_not_written_may_be_declared_if_it_is_not_read() {
+    needs!(Gl21);
+    let fragment = "
+        varying vec4 fog;
+        float halve(float fog) { return fog / 2.0; }
+        void main() {
+            gl_FragColor = vec4(halve(1.0));
+            #ifdef FOGGY
+            gl_FragColor += fog;
+            #endif
+        }";
+    let builder = with_vertex("void main() { gl_Position = gl_Vertex; }", fragment);
+    let (gpu, shader) = open(builder.clone());
+    let result = shader.call().shape((ROWS, COLS)).run().unwrap();
+    assert_picture(&result, 0.0, |_, _, _| 0.5);
+
+    let foggy = builder.define("FOGGY", "1").build(&gpu);
+    assert_refused(foggy, ErrorKind::Compile, "s.frag:7: error");
 }
