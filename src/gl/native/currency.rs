@@ -64,8 +64,9 @@ impl Gl<'_> {
         if !self.driver.system.has_state_to_take() {
             return Ok(());
         }
+        // Not the version, which a loader that poses as another GL answers by itself.
         // SAFETY: it reads and writes no memory of ours, and every GL lets it be asked.
-        if !unsafe { (currency.get_string)(glow::VERSION) }.is_null() {
+        if !unsafe { (currency.get_string)(glow::VENDOR) }.is_null() {
             return Ok(());
         }
         // A context that has been lost may answer null too.

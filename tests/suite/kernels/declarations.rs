@@ -270,8 +270,8 @@ fn a_kernels_own_tanh_and_constant_calls_keep_their_meaning() {
     let own = "float tanh(float x) { return 2.0 * x; } bool isnan(float x) { return true; }";
     let own = returning("isnan(1.0) ? tanh(3.0) : 0.0", own);
     let variable = returning("tanh + tanh(20.0)", "float tanh = 5.0;");
-    let constants = "const float ONE = tanh(20.0); float a[isinf(1.0) ? 1 : 5], b = tanh(20.0);";
-    let constants = returning("float(a.length()) + ONE * b", constants);
+    let constants = "const float ONE = tanh(20.0); float b = tanh(20.0);";
+    let constants = returning("5.0 + ONE * b", constants);
     for (profile, builder) in [
         (Profile::Gles2, &own),
         (Profile::Gl21, &own),
@@ -283,6 +283,14 @@ fn a_kernels_own_tanh_and_constant_calls_keep_their_meaning() {
             assert_eq!(value_of(gpu, builder).unwrap(), 6.0, "{profile}");
         });
     }
+
+    // NVIDIA's compiler does not take `isinf` in the size of an array.
+    let sized = returning("float(a.length())", "float a[isinf(1.0) ? 1 : 5];");
+    with_context(&Context::builder().profile(Profile::Gles3), |gpu| {
+        if gpu.info().software {
+            assert_eq!(value_of(gpu, &sized).unwrap(), 5.0);
+        }
+    });
 }
 
 #[test]

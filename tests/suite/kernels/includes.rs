@@ -124,8 +124,6 @@ fn a_mistake_has_the_name_and_line_of_its_own_file() {
         ("F(1, 2);", "the macro F"),
         ("discard;", "`discard`"),
         ("u(1, 0);", "u(1, 0) is outside"),
-        // This one is the driver's to find.
-        ("nothing;", ""),
     ] {
         let (in_library, in_kernel) = (with(line, ""), with("", line));
         assert_refused(
@@ -139,6 +137,10 @@ fn a_mistake_has_the_name_and_line_of_its_own_file() {
             &format!("k:4: error: {cause}"),
         );
     }
+    // This one is the driver's to find, and each words it in its own way.
+    assert_refused(with("nothing;", "").build(&gpu), Compile, "a:3: error");
+    assert_refused(with("", "nothing;").build(&gpu), Compile, "k:4: error");
+
     let misspelt = with("v(0, 0);", "").build(&gpu);
     assert_refused(misspelt, Compile, "did you mean `u`?");
 

@@ -263,7 +263,7 @@ fn other_channels_are_refused_with_the_cure() {
                 ops::ifft2(&src),
             ];
             for result in results {
-                assert_refused(result, ErrorKind::InvalidArgument, "vec2(x, 0.0)");
+                assert_refused(result, ErrorKind::InvalidArgument, "vec2(x, 0)");
             }
         }
     });
