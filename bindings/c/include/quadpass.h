@@ -1226,9 +1226,9 @@ qp_status qp_paste(const qp_array *src,
  * The same text compiles only once, so give a number that changes as an operand.
  */
 qp_status qp_evaluate(const char *expression,
-                  const qp_operand *operands,
-                  size_t count,
-                  qp_array *dst);
+                      const qp_operand *operands,
+                      size_t count,
+                      qp_array *dst);
 
 /**
  * Waits for the GPU and gives the sum of each channel. `count` is the number of channels.
@@ -1586,7 +1586,8 @@ qp_status qp_chain_then(qp_chain *chain,
  * Checks the chain, and makes the kernel whose outputs are the latest of `count` names.
  *
  * Its inputs are those that found no output to read, and uniforms of one name have one value. In
- * `qp_run_steps`, a result replaces the input of its own name; list such results first.
+ * `qp_run_steps`, a result replaces the input of its own name; list such results first. A chain with none
+ * cannot take steps.
  */
 qp_status qp_chain_build(const qp_chain *chain,
                          const char *const *results,

@@ -70,7 +70,7 @@ static void wrong_arguments(void) {
     INVALID(qp_run(NULL, dst), "kernel is NULL");
     INVALID(qp_run(kernel, NULL), "is NULL");
     INVALID(qp_run(kernel, src), "also an input");
-    INVALID(qp_run(kernel, like(&pairs)), "channels");
+    INVALID(qp_run(kernel, like(&pairs)), "gives one float, but was asked for one vec2");
     INVALID(qp_run_all(kernel, twice, 2), "another output");
     INVALID(qp_run_all(kernel, NULL, 0), "output");
     OK(qp_set_workgroups(kernel, 1, 1, 1));
@@ -102,9 +102,13 @@ static void wrong_chains_and_steps(void) {
     OK(qp_chain_new(gpu, &chain));
     INVALID(qp_chain_then(chain, widen, names, 2), "outputs[1] is NULL");
     INVALID(qp_chain_then(NULL, widen, names, 1), "chain is NULL");
-    INVALID(qp_chain_build(chain, names, 1, &made), "");
+    INVALID(qp_chain_build(chain, names, 1, &made), "kernel");
     OK(qp_chain_then(chain, widen, names, 1));
     INVALID(qp_chain_build(chain, (const char *const[]){"unknown"}, 1, &made), "unknown");
+    OK(qp_chain_build(chain, names, 1, &made));
+    OK(qp_bind(made, "u", upload(&NUMBERS)));
+    INVALID(qp_run_steps(made, 2, &dst, 1), "names of the inputs");
+    qp_kernel_free(made);
     qp_chain_free(chain);
     qp_chain_free(NULL);
 }

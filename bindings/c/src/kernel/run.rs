@@ -92,7 +92,7 @@ fn run(kernel: KernelMut, steps: Option<u64>, outputs: &[ArrayMut]) -> Result<()
     }
     for (uniform, numbers) in kernel.uniforms().iter().zip(&arguments.uniforms) {
         if let Some(numbers) = numbers {
-            call = call.set_numbers(name, numbers);
+            call = call.set_numbers(uniform.name(), numbers);
         }
     }
     if let Some(counts) = arguments.workgroups {

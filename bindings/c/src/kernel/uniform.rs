@@ -55,7 +55,9 @@ unsafe fn set(kernel: KernelMut, name: *const c_char, numbers: Numbers<'_>) -> R
     let name = unsafe { args::text(name, "name") }?;
     let contents = get(kernel)?;
     let kernel = &contents.kernel;
-    let (slot, of) = find(kernel, "uniform", name, kernel.uniforms())?;
+    let uniforms = kernel.uniforms().iter();
+    let types = uniforms.map(|uniform| (uniform.name(), uniform.uniform_type()));
+    let (slot, of) = find(kernel, "uniform", name, types)?;
     ensure!(
         numbers.len() == of.number_count(),
         "{}: {name} is declared as {of}, which has {} numbers, not {}",
