@@ -915,7 +915,7 @@ const char *qp_version(void);
  * Opens a headless context of quadpass's own. `options` may be NULL.
  *
  * It makes itself current for each call. If an application's context was current, that one is current
- * again afterwards.
+ * again afterwards. If none was, this one stays current, until a scope of it ends.
  */
 qp_status qp_context_new(const qp_context_options *options,
                          qp_context **out);
@@ -925,8 +925,11 @@ qp_status qp_context_new(const qp_context_options *options,
  * only during this call.
  *
  * That context must be current in every call that is given this handle, or an array or a kernel of it,
- * except in the frees. Each call leaves the GL state as it found it. Leave quadpass's GL objects alone,
- * and call `qp_context_release` at the end, unless the GL context is about to be destroyed.
+ * except in the frees. A call fails if no context is current, or one of quadpass's own; but it cannot
+ * notice another of the application's.
+ *
+ * Each call leaves the GL state as it found it. Leave quadpass's GL objects alone, and call
+ * `qp_context_release` at the end, unless the GL context is about to be destroyed.
  */
 qp_status qp_context_adopt(const qp_context_options *options,
                            qp_loader loader,
@@ -950,6 +953,9 @@ qp_status qp_context_trim(qp_context *context);
 /**
  * Deletes every GL object that quadpass made in the context, those of live arrays and kernels too. All
  * later work gives `QP_ERROR_CONTEXT_LOST`. The handles must still be freed.
+ *
+ * It does so even in a scope that has failed, which must still be ended. An adopted context must be
+ * current, or it keeps the objects until it is destroyed.
  */
 qp_status qp_context_release(qp_context *context);
 
@@ -989,19 +995,23 @@ const char *qp_profile_name(size_t index);
 /**
  * Begins a scope, which lasts until `qp_end`. Call that whatever this returns. Scopes may nest.
  *
- * On an adopted context the application's GL state is set aside once, and not by each call. Make no GL
- * call of your own inside. A context of quadpass's own stays current throughout, so an adopted one
- * must not be used inside its scope.
- *
  * Once a call on this thread has failed, this one included, all later calls do nothing and return the
- * same status, until the outermost scope ends. So it is enough to check `qp_end`. The frees and the
- * `_init` functions still do their work.
+ * same status, until the outermost scope ends. So it is enough to check `qp_end`. The frees, the `_init`
+ * functions and `qp_context_release` still do their work.
+ *
+ * If `context` is NULL, the scope has failed from the start. If this thread's last attempt to open or
+ * adopt a context failed, the scope has that status and cause.
+ *
+ * On an adopted context the application's GL state is set aside once, and not by each call. Make no GL
+ * call of your own inside. A context of quadpass's own stays current throughout, so a call on an adopted
+ * one fails inside its scope.
  */
 qp_status qp_begin(qp_context *context);
 
 /**
- * Ends the scope that this thread began last, and restores the application's GL state. Returns the
- * first failure since the outermost `qp_begin`, whose message `qp_last_error` still has.
+ * Ends the scope that this thread began last, and restores the application's GL state. `context` is what
+ * `qp_begin` was given. Returns the first failure since the outermost `qp_begin`, whose message
+ * `qp_last_error` still has.
  */
 qp_status qp_end(qp_context *context);
 

@@ -48,7 +48,7 @@ pub extern "C" fn qp_version() -> *const c_char {
 }
 
 /// Why a call failed.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Failure {
     pub status: qp_status,
     pub message: String,

@@ -85,6 +85,24 @@ static void the_state_comes_back_after_a_failure(void) {
     CHECK(glIsEnabled(GL_CULL_FACE) && viewport[0] == 1 && viewport[3] == 40 && glGetError() == GL_NO_ERROR);
 }
 
+static void a_call_fails_unless_the_context_is_current(EGLContext context) {
+    const grid g = noise(ROWS, COLS, 1);
+    const qp_array *array = upload(&g);
+    qp_context *own = open_context(NULL, QP_PATH_AUTO);
+    float sum;
+
+    OK(qp_begin(own));
+    INVALID(qp_sum(array, &sum, 1), "not current");
+    CHECK(qp_end(own) == QP_ERROR_INVALID_ARGUMENT);
+    qp_context_free(own);
+    CHECK(eglGetCurrentContext() == context);
+
+    CHECK(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT));
+    INVALID(qp_sum(array, &sum, 1), "not current");
+    CHECK(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context));
+    EXPECT(array, &g, 0);
+}
+
 static int count_textures(void) {
     int count = 0;
     /* Drivers hand names out from 1 up, and these tests take far fewer. */
@@ -92,11 +110,20 @@ static int count_textures(void) {
     return count;
 }
 
+static void release_in_a_scope_that_has_failed(void) {
+    glEnable(GL_CULL_FACE);
+    OK(qp_begin(gpu));
+    INVALID(qp_export(NULL, GL_TEXTURE_2D, 1), "src is NULL");
+    CHECK(qp_context_release(gpu) == QP_ERROR_INVALID_ARGUMENT);
+    CHECK(qp_end(gpu) == QP_ERROR_INVALID_ARGUMENT);
+    CHECK(glIsEnabled(GL_CULL_FACE) && glGetError() == GL_NO_ERROR);
+}
+
 static void only_a_release_deletes_textures(int is_released) {
     const int before = count_textures();
 
     CHECK(before > 0);
-    if (is_released) OK(qp_context_release(gpu));
+    if (is_released) release_in_a_scope_that_has_failed();
     free_all();
     qp_context_free(gpu);
     gpu = NULL;
@@ -108,8 +135,20 @@ static qp_function find_nothing(const char *name) {
     return NULL;
 }
 
+static void an_own_context_stays_current_until_a_scope_ends(void) {
+    qp_context *own = open_context(NULL, QP_PATH_AUTO);
+
+    OK(qp_context_finish(own));
+    CHECK(eglGetCurrentContext() != EGL_NO_CONTEXT);
+    OK(qp_begin(own));
+    OK(qp_end(own));
+    CHECK(eglGetCurrentContext() == EGL_NO_CONTEXT);
+    qp_context_free(own);
+}
+
 void test_embedding(void) {
     open_display();
+    an_own_context_stays_current_until_a_scope_ends();
     for (size_t i = 0; qp_profile_name(i); i++) {
         const int is_es = strncmp(qp_profile_name(i), "gles", 4) == 0;
         const EGLContext context = make_current(is_es);
@@ -122,6 +161,7 @@ void test_embedding(void) {
         textures_go_in_and_out(GL_TEXTURE_2D);
         if (!is_es) textures_go_in_and_out(GL_TEXTURE_RECTANGLE);
         the_state_comes_back_after_a_failure();
+        a_call_fails_unless_the_context_is_current(context);
         only_a_release_deletes_textures(i % 2);
 
         printf("embedding: ok, on %s as %s\n", (const char *)glGetString(GL_RENDERER), running);

@@ -89,6 +89,8 @@ static void *misuse(void *pointer) {
 
     CHECK(strcmp(qp_last_error(), "") == 0);
     FAILS(qp_begin(h->context), QP_ERROR_WRONG_THREAD, "context was made on another thread");
+    CHECK(qp_run(own.kernel, own.dst) == QP_ERROR_WRONG_THREAD);
+    CHECK(qp_end(h->context) == QP_ERROR_WRONG_THREAD);
     FAILS(qp_end(h->context), QP_ERROR_WRONG_THREAD, "context");
     FAILS(qp_transpose(h->src, own.dst), QP_ERROR_WRONG_THREAD, "src");
     FAILS(qp_sort(own.src, h->dst, QP_ALONG_ALL), QP_ERROR_WRONG_THREAD, "dst");

@@ -44,7 +44,7 @@ static void scopes_that_cannot_begin_or_end(void) {
     qp_context *other = open_context(NULL, QP_PATH_AUTO);
 
     INVALID(qp_end(gpu), "in no scope");
-    INVALID(qp_begin(NULL), "context is NULL");
+    INVALID(qp_end(NULL), "context is NULL");
     OK(qp_context_finish(gpu));
 
     OK(qp_begin(gpu));
@@ -57,6 +57,48 @@ static void scopes_that_cannot_begin_or_end(void) {
     CHECK(qp_context_finish(gpu) == QP_ERROR_CONTEXT_LOST);
     CHECK(qp_end(other) == QP_ERROR_CONTEXT_LOST);
     OK(qp_context_finish(gpu));
+    qp_context_free(other);
+}
+
+static void a_scope_of_no_context_has_failed_from_the_start(void) {
+    qp_context_options options;
+    qp_context *missing;
+    qp_array *made;
+
+    OK(qp_context_options_init(&options, sizeof options));
+    options.device = 1000;
+    FAILS(qp_context_new(&options, &missing), QP_ERROR_NO_DRIVER, "1000");
+    FAILS(qp_begin(missing), QP_ERROR_NO_DRIVER, "context is NULL");
+    CHECK(qp_array_zeros(gpu, 1, 1, 1, &made) == QP_ERROR_NO_DRIVER && made == NULL);
+    CHECK(qp_end(missing) == QP_ERROR_NO_DRIVER);
+    CHECK(strstr(qp_last_error(), "qp_begin: ") && strstr(qp_last_error(), "1000"));
+    OK(qp_context_finish(gpu));
+
+    /* Once a context has opened, that cause is out of date. */
+    qp_context_free(open_context(NULL, QP_PATH_AUTO));
+    OK(qp_begin(gpu));
+    INVALID(qp_begin(NULL), "context is NULL");
+    CHECK(qp_end(NULL) == QP_ERROR_INVALID_ARGUMENT);
+    CHECK(qp_end(gpu) == QP_ERROR_INVALID_ARGUMENT);
+    CHECK(strcmp(qp_last_error(), "qp_begin: context is NULL") == 0);
+    OK(qp_context_finish(gpu));
+}
+
+static void a_release_works_in_a_scope_that_has_failed(void) {
+    qp_context *other = open_context(NULL, QP_PATH_AUTO);
+    qp_array *array;
+    qp_stats stats;
+
+    OK(qp_begin(other));
+    OK(qp_array_zeros(other, 1, 1, 1, &array));
+    INVALID(qp_transpose(array, NULL), "dst is NULL");
+    CHECK(qp_context_release(other) == QP_ERROR_INVALID_ARGUMENT);
+    CHECK(qp_end(other) == QP_ERROR_INVALID_ARGUMENT);
+
+    OK(qp_context_stats(other, &stats, sizeof stats));
+    CHECK(stats.gl_objects == 0);
+    FAILS(qp_context_finish(other), QP_ERROR_CONTEXT_LOST, "released");
+    qp_array_free(array);
     qp_context_free(other);
 }
 
@@ -79,5 +121,7 @@ void test_scopes(void) {
     later_calls_do_nothing();
     a_failure_with_no_context_reaches_the_outermost_scope();
     scopes_that_cannot_begin_or_end();
+    a_scope_of_no_context_has_failed_from_the_start();
+    a_release_works_in_a_scope_that_has_failed();
     freeing_a_context_ends_its_scopes();
 }

@@ -17,6 +17,8 @@ pub(crate) struct Thread {
     pub scopes: Vec<Scope>,
     /// The status of the first failure since the outermost scope began.
     pub scope_status: qp_status,
+    /// Why the last attempt to open or adopt a context failed, if it did.
+    pub failure_to_open: Option<Failure>,
 }
 
 impl Thread {
@@ -24,6 +26,7 @@ impl Thread {
         last_error: None,
         scopes: Vec::new(),
         scope_status: QP_OK,
+        failure_to_open: None,
     };
 }
 

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use quadpass::Context;
 
 use crate::boundary::arena::Arena;
-use crate::boundary::{Local, args, call, create, free};
+use crate::boundary::{Local, args, call, call_regardless, create, free, thread};
 use crate::status::{Result, ensure, qp_status};
 use info::qp_info;
 use options::{qp_context_options, qp_path};
@@ -67,6 +67,19 @@ pub(crate) fn ensure_same(context: &Rc<Context>, other: &Rc<Context>, name: &str
     Ok(())
 }
 
+/// As [`create`], and notes a failure for the `qp_begin` that may be given the null handle.
+fn open(
+    function: &str,
+    out: Option<&mut *mut qp_context>,
+    make: impl FnOnce() -> Result<qp_context>,
+) -> qp_status {
+    create(function, out, || {
+        let outcome = make();
+        thread::with(|thread| thread.failure_to_open = outcome.as_ref().err().cloned());
+        outcome
+    })
+}
+
 /// Any GL function.
 pub type qp_function = Option<unsafe extern "C" fn()>;
 
@@ -76,13 +89,13 @@ pub type qp_loader = Option<unsafe extern "C" fn(name: *const c_char) -> qp_func
 /// Opens a headless context of quadpass's own. `options` may be NULL.
 ///
 /// It makes itself current for each call. If an application's context was current, that one is current
-/// again afterwards.
+/// again afterwards. If none was, this one stays current, until a scope of it ends.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn qp_context_new(
     options: *const qp_context_options,
     out: Option<&mut *mut qp_context>,
 ) -> qp_status {
-    create("qp_context_new", out, || {
+    open("qp_context_new", out, || {
         // SAFETY: the caller vouches for the options.
         let builder = unsafe { options::builder(options) }?;
         Ok(qp_context::new(builder.build()?, false))
@@ -93,15 +106,18 @@ pub unsafe extern "C" fn qp_context_new(
 /// only during this call.
 ///
 /// That context must be current in every call that is given this handle, or an array or a kernel of it,
-/// except in the frees. Each call leaves the GL state as it found it. Leave quadpass's GL objects alone,
-/// and call `qp_context_release` at the end, unless the GL context is about to be destroyed.
+/// except in the frees. A call fails if no context is current, or one of quadpass's own; but it cannot
+/// notice another of the application's.
+///
+/// Each call leaves the GL state as it found it. Leave quadpass's GL objects alone, and call
+/// `qp_context_release` at the end, unless the GL context is about to be destroyed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn qp_context_adopt(
     options: *const qp_context_options,
     loader: qp_loader,
     out: Option<&mut *mut qp_context>,
 ) -> qp_status {
-    create("qp_context_adopt", out, || {
+    open("qp_context_adopt", out, || {
         // SAFETY: the caller vouches for the options.
         let builder = unsafe { options::builder(options) }?;
         let loader = args::required(loader, "loader")?;
@@ -138,9 +154,12 @@ pub extern "C" fn qp_context_trim(context: ContextMut) -> qp_status {
 
 /// Deletes every GL object that quadpass made in the context, those of live arrays and kernels too. All
 /// later work gives `QP_ERROR_CONTEXT_LOST`. The handles must still be freed.
+///
+/// It does so even in a scope that has failed, which must still be ended. An adopted context must be
+/// current, or it keeps the objects until it is destroyed.
 #[unsafe(no_mangle)]
 pub extern "C" fn qp_context_release(context: ContextMut) -> qp_status {
-    call("qp_context_release", || {
+    call_regardless("qp_context_release", || {
         get(context)?.release();
         Ok(())
     })
