@@ -42,7 +42,7 @@ static int is_near(double got, double wanted) {
 int main(void) {
     const qp_region middle = {MIDDLE, MIDDLE, 1, 1};
     qp_context *gpu;
-    qp_array *plate, *later, *by_column;
+    qp_array *plate, *by_column;
     qp_kernel *heat;
     qp_status status;
     float columns[SIDE];
@@ -55,23 +55,21 @@ int main(void) {
 
     qp_begin(gpu);
     qp_array_zeros(gpu, SIDE, SIDE, 1, &plate);
-    qp_array_zeros(gpu, SIDE, SIDE, 1, &later);
     qp_array_zeros(gpu, 1, SIDE, 1, &by_column);
     qp_array_write(plate, &middle, QP_SAMPLE_F32, &HEAT, sizeof HEAT, 0);
 
     heat = build_heat(gpu);
     qp_bind(heat, "u", plate);
     qp_set_float(heat, "rate", RATE);
-    qp_run_steps(heat, STEPS, &later, 1);
+    qp_run_steps(heat, STEPS, &plate, 1);
 
-    qp_sum_along(later, by_column, QP_ALONG_COLUMNS);
+    qp_sum_along(plate, by_column, QP_ALONG_COLUMNS);
     qp_array_read(by_column, NULL, QP_SAMPLE_F32, columns, sizeof columns, 0);
     status = qp_end(gpu);
 
     qp_context_free(gpu);
     qp_kernel_free(heat);
     qp_array_free(plate);
-    qp_array_free(later);
     qp_array_free(by_column);
     if (status != QP_OK) {
         fprintf(stderr, "%s\n", qp_last_error());

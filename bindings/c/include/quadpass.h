@@ -1570,8 +1570,12 @@ qp_status qp_run_all(qp_kernel *kernel, qp_array *const *outputs, size_t count);
 
 /**
  * As `qp_run_all`, but takes `steps` steps and writes the outputs of the last. After each, the outputs
- * replace the inputs that were declared first, in order, and `step_index` goes up by one. The arrays that
- * are bound stay as they are. Where it pays, one pass takes many steps.
+ * replace the inputs that were declared first, in order, and `step_index` goes up by one. Those inputs
+ * are the *fields*. Where it pays, one pass takes many steps.
+ *
+ * An output may be the array that is bound to its own field, so that each call goes on from the last.
+ * That needs memory for one more array of its size, and after a failure it is as it was. Every other
+ * array that is bound stays as it is.
  */
 qp_status qp_run_steps(qp_kernel *kernel,
                        uint64_t steps,

@@ -68,10 +68,10 @@ static void wrong_arguments(void) {
     INVALID(qp_set_floats(kernel, "k", two, 2), "not 2");
     INVALID(qp_set_ints(kernel, "n", NULL, 1), "values is NULL");
     INVALID(qp_run(NULL, dst), "kernel is NULL");
-    INVALID(qp_run(kernel, NULL), "is NULL");
+    INVALID(qp_run(kernel, NULL), "dst is NULL");
     INVALID(qp_run(kernel, src), "also an input");
     INVALID(qp_run(kernel, like(&pairs)), "gives one float, but was asked for one vec2");
-    INVALID(qp_run_all(kernel, twice, 2), "another output");
+    INVALID(qp_run_all(kernel, twice, 2), "the same array");
     INVALID(qp_run_all(kernel, NULL, 0), "output");
     OK(qp_set_workgroups(kernel, 1, 1, 1));
     INVALID(qp_run(kernel, dst), "no raw compute kernel");

@@ -39,6 +39,34 @@ static void steps_of_two_fields(void) {
     EXPECT(outputs[1], &first_v, 0);
 }
 
+static void an_output_may_be_its_own_field(void) {
+    static const char source[] =
+        "void kernel(ivec2 p, out float next_u, out float next_v) { next_u = u(-1, 0); next_v = v(0, 0) + u(0, 0); }";
+    const qp_input near = window(1), point = window(0);
+    const grid first_u = {1, 5, 1, {1, 2, 3, 4, 5}}, first_v = zeros(1, 5, 1), wide = zeros(1, 6, 1);
+    const grid last_u = {1, 5, 1, {1, 1, 1, 1, 2}}, last_v = {1, 5, 1, {3, 4, 6, 9, 12}};
+    qp_array *u = upload(&first_u), *v = upload(&first_v);
+    qp_array *const fields[] = {u, v}, *const crossed[] = {v, u}, *const twice[] = {u, u};
+    qp_array *const mismatched[] = {u, like(&wide)};
+    qp_kernel_builder *builder = with_input(source, &near);
+    qp_kernel *kernel;
+
+    OK(qp_kernel_builder_input(builder, "v", &point));
+    kernel = build(builder);
+    OK(qp_bind(kernel, "u", u));
+    OK(qp_bind(kernel, "v", v));
+    OK(qp_run_steps(kernel, 1, fields, 2));
+    OK(qp_run_steps(kernel, 0, fields, 2));
+    OK(qp_run_steps(kernel, 2, fields, 2));
+
+    INVALID(qp_run_steps(kernel, 1, crossed, 2), "outputs[0] is also an input");
+    INVALID(qp_run_steps(kernel, 1, twice, 2), "outputs[1] is the same array as outputs[0]");
+    INVALID(qp_run_steps(kernel, 1, mismatched, 2), "1x6");
+    INVALID(qp_run_all(kernel, fields, 2), "also an input");
+    EXPECT(u, &last_u, 0);
+    EXPECT(v, &last_v, 0);
+}
+
 static void a_chain_of_a_kernel_and_an_expression(void) {
     static const char *const slope[] = {"slope"}, *const state[] = {"u"};
     const qp_input near = window(1), point = window(0);
@@ -73,5 +101,6 @@ static void a_chain_of_a_kernel_and_an_expression(void) {
 
 void test_steps(void) {
     steps_of_two_fields();
+    an_output_may_be_its_own_field();
     a_chain_of_a_kernel_and_an_expression();
 }

@@ -30,17 +30,40 @@ pub(crate) struct Array {
 
 impl qp_array {
     pub(crate) fn new(context: &Rc<Context>, array: DynArray) -> Self {
-        Self(Local::new(Rc::new(Array {
-            context: Rc::clone(context),
-            cell: RefCell::new(array),
-        })))
+        Self(Local::new(Rc::new(Array::new(context, array))))
     }
 }
 
 impl Array {
+    fn new(context: &Rc<Context>, array: DynArray) -> Self {
+        Self {
+            context: Rc::clone(context),
+            cell: RefCell::new(array),
+        }
+    }
+
     /// Borrows it as an input. A call borrows all of its inputs before any output.
     pub fn read(&self) -> Ref<'_, DynArray> {
         self.cell.borrow()
+    }
+
+    /// Borrows it as the output called `name`.
+    pub fn write(&self, name: &str) -> Result<RefMut<'_, DynArray>> {
+        self.cell.try_borrow_mut().map_err(|_| {
+            invalid!("{name} is also an input of this call; write to an array of its own")
+        })
+    }
+
+    /// A new array of zeros, with this one's shape and channels.
+    pub fn zeros_like(&self) -> Result<Self> {
+        let model = self.read();
+        let zeros = DynArray::zeros(&self.context, model.shape(), model.channels())?;
+        Ok(Self::new(&self.context, zeros))
+    }
+
+    /// Gives each of two arrays the other's textures. Neither may be borrowed.
+    pub fn exchange(&self, other: &Self) {
+        self.cell.swap(&other.cell);
     }
 }
 
@@ -56,12 +79,7 @@ pub(crate) fn input<'a>(handle: Option<&'a qp_array>, name: &str) -> Result<Ref<
 
 /// Borrows the argument called `name` as an output, after the inputs.
 pub(crate) fn output<'a>(handle: Option<&'a qp_array>, name: &str) -> Result<RefMut<'a, DynArray>> {
-    let borrowed = get(handle, name)?.cell.try_borrow_mut();
-    borrowed.map_err(|_| {
-        invalid!(
-            "{name} is also an input or another output of this call; write to an array of its own"
-        )
-    })
+    get(handle, name)?.write(name)
 }
 
 /// Runs an op that has only an allocating form in Rust, and puts its result in the place of `dst`. The
