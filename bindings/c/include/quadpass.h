@@ -243,7 +243,12 @@ typedef struct qp_stats {
 } qp_stats;
 
 /**
- * A rectangle of an array.
+ * One of the `QP_SAMPLE_` constants: the type of the numbers in your memory.
+ */
+typedef int32_t qp_sample;
+
+/**
+ * A rectangle of an array. This struct is final: no release will add to it.
  */
 typedef struct qp_region {
   /**
@@ -263,11 +268,6 @@ typedef struct qp_region {
    */
   size_t cols;
 } qp_region;
-
-/**
- * One of the `QP_SAMPLE_` constants: the type of the numbers in your memory.
- */
-typedef int32_t qp_sample;
 
 /**
  * One of the `QP_BORDER_` modes: what a read finds outside an array.
@@ -1025,13 +1025,6 @@ qp_status qp_array_zeros(qp_context *context,
                          qp_array **out);
 
 /**
- * Makes a copy of a region of `src`, on the GPU. If `region` is NULL, that is all of it.
- */
-qp_status qp_array_crop(const qp_array *src,
-                        const qp_region *region,
-                        qp_array **out);
-
-/**
  * Gives an array's sizes. Any of the three pointers may be NULL.
  */
 qp_status qp_array_shape(const qp_array *array,
@@ -1222,6 +1215,11 @@ qp_status qp_reshape(const qp_array *src, qp_array *dst);
 qp_status qp_fill(qp_array *dst, const float *value, size_t count);
 
 /**
+ * Writes a region of `src`, whose shape `dst` has. If `region` is NULL, that is all of `src`.
+ */
+qp_status qp_crop(const qp_array *src, qp_array *dst, const qp_region *region);
+
+/**
  * Overwrites a region of `dst` with `src`, which has the region's shape. If `region` is NULL, that is
  * all of `dst`.
  */
@@ -1281,10 +1279,10 @@ qp_status qp_min_along(const qp_array *src, qp_array *dst, qp_along along);
 qp_status qp_max_along(const qp_array *src, qp_array *dst, qp_along along);
 
 /**
- * As `qp_sum_along`, for the products of `src` and `other`, which have one shape.
+ * As `qp_sum_along`, for the products of `a` and `b`, which have one shape.
  */
-qp_status qp_dot(const qp_array *src,
-                 const qp_array *other,
+qp_status qp_dot(const qp_array *a,
+                 const qp_array *b,
                  qp_array *dst,
                  qp_along along);
 

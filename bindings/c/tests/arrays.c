@@ -42,7 +42,7 @@ static void regions_are_written_read_cropped_and_pasted(void) {
     const qp_region region = {1, 3, 2, 4}, corner = {0, 1, 2, 4};
     const float fresh[2][5] = {{1, 2, 3, 4, -1}, {5, 6, 7, 8, -1}};
     grid whole = noise(4, 9, 1), part = zeros(2, 4, 1);
-    qp_array *array = upload(&whole), *cropped, *copy;
+    qp_array *array = upload(&whole), *cropped = like(&part), *copy = like(&whole);
     float read[2][4];
 
     OK(qp_array_write(array, &region, QP_SAMPLE_F32, fresh, sizeof fresh, sizeof fresh[0]));
@@ -52,15 +52,13 @@ static void regions_are_written_read_cropped_and_pasted(void) {
     OK(qp_array_read(array, &region, QP_SAMPLE_F32, read, sizeof read, 0));
     EACH(part) CHECK(read[y][x] == fresh[y][x]);
 
-    OK(qp_array_crop(array, &region, &cropped));
-    OK(qp_array_crop(array, NULL, &copy));
+    OK(qp_crop(array, cropped, &region));
+    OK(qp_crop(array, copy, NULL));
     OK(qp_paste(cropped, array, &corner));
     EXPECT(cropped, &part, 0);
     EXPECT(copy, &whole, 0);
     EACH(part) AT(whole, y, x + 1, c) = fresh[y][x];
     EXPECT(array, &whole, 0);
-    qp_array_free(cropped);
-    qp_array_free(copy);
 }
 
 static void elements_are_moved_and_set(void) {

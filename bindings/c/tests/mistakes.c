@@ -55,16 +55,17 @@ static void wrong_sizes(void) {
     INVALID(qp_array_read(a, NULL, QP_SAMPLE_F32, room, 32, (size_t)-8), "at least");
     INVALID(qp_array_read(a, NULL, QP_SAMPLE_F32, room, (size_t)-16, 8), "no memory could hold");
     INVALID(qp_array_read(a, NULL, QP_SAMPLE_F32, (char *)room + 1, 16, 0), "no multiple of 4");
-    INVALID(qp_array_write(a, &outside, QP_SAMPLE_F32, room, 8, 0), "not inside");
-    INVALID(qp_array_crop(a, &wrapping, &made), "not inside");
+    INVALID(qp_array_write(a, &outside, QP_SAMPLE_F32, room, 8, 0), "2x1 at row 1 and column 1 is not inside");
+    INVALID(qp_crop(a, b, &wrapping), "not inside");
+    INVALID(qp_crop(a, b, &(qp_region){0, 0, 2, 0}), "a region of 2x0 is empty");
 
     INVALID(qp_transpose(a, b), "2x3");
     INVALID(qp_transpose(a, like(&pairs)), "channels");
     INVALID(qp_sort(a, b, QP_ALONG_ROWS), "dst is 2x3");
-    INVALID(qp_sort(a, like(&pairs), QP_ALONG_ROWS), "dst is 2x2 with 2");
+    INVALID(qp_sort(a, like(&pairs), QP_ALONG_ROWS), "dst has 2");
     INVALID(qp_reshape(a, b), "6");
     INVALID(qp_matmul(b, a, like(&wide), NULL), "3 columns");
-    INVALID(qp_dot(a, upload(&pairs), b, QP_ALONG_ALL), "has 2");
+    INVALID(qp_dot(a, upload(&pairs), upload(&(grid){1, 1, 1, {0}}), QP_ALONG_ALL), "has 2");
     INVALID(qp_sum(a, room, 2), "count is 2");
     INVALID(qp_fill(a, NULL, 0), "0 numbers");
     INVALID(qp_correlate(a, like(&NUMBERS), ONE, SIZE_MAX / 2 + 2, 2, QP_BORDER_WRAP, 0), "no memory could hold");
@@ -77,6 +78,33 @@ static void wrong_sizes(void) {
 
     EXPECT(a, &NUMBERS, 0);
     EXPECT(b, &wide, 0);
+}
+
+static void a_wrong_dst_is_refused_before_any_work(void) {
+    const grid wide = noise(2, 3, 1), pairs = noise(2, 2, 2);
+    const size_t first = 0;
+    qp_array *a = upload(&NUMBERS), *complex = upload(&pairs), *dst = upload(&wide);
+    qp_int_array *ints;
+    qp_stats before, after;
+
+    OK(qp_int_array_upload(gpu, 1, 1, &first, 1, &ints));
+    OK(qp_context_stats(gpu, &before, sizeof before));
+    INVALID(qp_sort(a, dst, QP_ALONG_ALL), "the result is 2x2, but dst is 2x3");
+    INVALID(qp_scan(a, dst, QP_ALONG_ALL, QP_SCAN_INCLUSIVE), "the result is 2x2");
+    INVALID(qp_sum_along(a, dst, QP_ALONG_ROWS), "the result is 2x1");
+    INVALID(qp_max_along(a, dst, QP_ALONG_COLUMNS), "the result is 1x2");
+    INVALID(qp_dot(a, a, dst, QP_ALONG_ALL), "the result is 1x1");
+    INVALID(qp_take(a, ints, dst, QP_ALONG_ALL), "the result is 1x1");
+    INVALID(qp_crop(a, dst, NULL), "the result is 2x2");
+    INVALID(qp_reshape(a, complex), "dst has 2");
+    INVALID(qp_fft2(complex, a), "dst has 1");
+    INVALID(qp_fft2(a, complex), "src must have two channels");
+    OK(qp_context_stats(gpu, &after, sizeof after));
+
+    CHECK(after.draws == before.draws && after.dispatches == before.dispatches);
+    CHECK(after.allocations == before.allocations && after.programs_compiled == before.programs_compiled);
+    EXPECT(dst, &wide, 0);
+    qp_int_array_free(ints);
 }
 
 static void numbers_that_are_no_constant(void) {
@@ -168,6 +196,7 @@ static void an_array_of_another_context(void) {
 void test_mistakes(void) {
     null_pointers();
     wrong_sizes();
+    a_wrong_dst_is_refused_before_any_work();
     numbers_that_are_no_constant();
     wrong_options();
     wrong_expressions();

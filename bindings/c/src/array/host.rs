@@ -4,7 +4,8 @@ use std::ffi::c_void;
 
 use quadpass::{DynArray, HostView, HostViewMut, Sample, Shape};
 
-use super::{ArrayMut, input, output, qp_array, qp_region, region_of};
+use super::region::{qp_region, region_of};
+use super::{ArrayMut, input, output, qp_array};
 use crate::boundary::{args, call, create};
 use crate::choices::unknown;
 use crate::context::{self, ContextMut};
@@ -133,7 +134,7 @@ pub unsafe extern "C" fn qp_array_write(
 ) -> qp_status {
     call("qp_array_write", || {
         let mut array = output(array, "array")?;
-        let region = region_of(&array, region)?;
+        let region = region_of(array.shape(), region)?;
         let buffer = Buffer {
             shape: region.shape(),
             channels: array.channels(),
@@ -159,7 +160,7 @@ pub unsafe extern "C" fn qp_array_read(
 ) -> qp_status {
     call("qp_array_read", || {
         let array = input(array, "array")?;
-        let region = region_of(&array, region)?;
+        let region = region_of(array.shape(), region)?;
         let buffer = Buffer {
             shape: region.shape(),
             channels: array.channels(),

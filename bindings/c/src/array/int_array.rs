@@ -92,17 +92,16 @@ pub unsafe extern "C" fn qp_int_array_read(
 ) -> qp_status {
     call("qp_int_array_read", || {
         let array = get(array, "array")?;
+        let shape = array.shape();
+        let channels = array.channels();
+        let wanted = shape.rows as u64 * shape.cols as u64 * channels as u64;
+        ensure!(
+            count as u64 == wanted,
+            "an array of {shape} with {channels} channels has {wanted} numbers, but count is {count}"
+        );
         // SAFETY: the caller vouches for the room.
         let numbers = unsafe { args::list_mut(numbers, count, "numbers") }?;
-        let read = array.to_vec()?;
-        ensure!(
-            read.len() == count,
-            "an array of {} with {} channels has {} numbers, but count is {count}",
-            array.shape(),
-            array.channels(),
-            read.len()
-        );
-        numbers.copy_from_slice(&read);
+        numbers.copy_from_slice(&array.to_vec()?);
         Ok(())
     })
 }

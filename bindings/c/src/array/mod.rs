@@ -2,12 +2,13 @@
 
 pub mod host;
 pub mod int_array;
+pub mod region;
 pub mod texture;
 
 use std::cell::{Ref, RefCell, RefMut};
 use std::rc::Rc;
 
-use quadpass::{Context, DynArray, Region, Shape};
+use quadpass::{Context, DynArray, Shape};
 
 use crate::boundary::{Local, args, call, clear, create, free};
 use crate::context::{self, ContextMut};
@@ -40,6 +41,10 @@ impl Array {
             context: Rc::clone(context),
             cell: RefCell::new(array),
         }
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.read().shape()
     }
 
     /// Borrows it as an input. A call borrows all of its inputs before any output.
@@ -84,59 +89,31 @@ pub(crate) fn output<'a>(handle: Option<&'a qp_array>, name: &str) -> Result<Ref
 
 /// Runs an op that has only an allocating form in Rust, and puts its result in the place of `dst`. The
 /// old textures go to the pool, for the next such op.
+///
+/// The result will have this `shape` and the channels of `src`, so a wrong `dst` is refused before any work.
 pub(crate) fn replace(
-    src: Option<&qp_array>,
-    dst: Option<&qp_array>,
-    op: impl FnOnce(&DynArray) -> Result<DynArray>,
+    src: &Array,
+    dst: ArrayMut,
+    shape: Shape,
+    op: impl FnOnce(&DynArray) -> quadpass::Result<DynArray>,
 ) -> Result<()> {
-    let src = get(src, "src")?;
-    context::ensure_same(&src.context, &get(dst, "dst")?.context, "dst")?;
+    let dst = get(dst, "dst")?;
+    context::ensure_same(&src.context, &dst.context, "dst")?;
     let src = src.read();
-    let mut dst = output(dst, "dst")?;
-    let result = op(&src)?;
+    let mut dst = dst.write("dst")?;
     ensure!(
-        (result.shape(), result.channels()) == (dst.shape(), dst.channels()),
-        "the result is {} with {} channels, but dst is {} with {}",
-        result.shape(),
-        result.channels(),
-        dst.shape(),
+        dst.shape() == shape,
+        "the result is {shape}, but dst is {}",
+        dst.shape()
+    );
+    ensure!(
+        dst.channels() == src.channels(),
+        "the result has {} channels, but dst has {}",
+        src.channels(),
         dst.channels()
     );
-    *dst = result;
+    *dst = op(&src)?;
     Ok(())
-}
-
-/// A rectangle of an array.
-#[repr(C)]
-pub struct qp_region {
-    /// Its first row.
-    pub row: usize,
-    /// Its first column.
-    pub col: usize,
-    /// How many rows it has.
-    pub rows: usize,
-    /// How many columns it has.
-    pub cols: usize,
-}
-
-/// The region that C gave, or for a null pointer all of `array`.
-pub(crate) fn region_of(array: &DynArray, region: Option<&qp_region>) -> Result<Region> {
-    let Some(&qp_region {
-        row,
-        col,
-        rows,
-        cols,
-    }) = region
-    else {
-        return Ok(Region::new(0..array.shape().rows, 0..array.shape().cols));
-    };
-    match (row.checked_add(rows), col.checked_add(cols)) {
-        (Some(bottom), Some(right)) => Ok(Region::new(row..bottom, col..right)),
-        _ => Err(invalid!(
-            "a region of {rows}x{cols} at row {row} and column {col} is not inside an array of {}",
-            array.shape()
-        )),
-    }
 }
 
 /// Makes an array of zeros.
@@ -152,21 +129,6 @@ pub extern "C" fn qp_array_zeros(
         let context = context::get(context)?;
         let zeros = DynArray::zeros(context, (rows, cols), channels)?;
         Ok(qp_array::new(context, zeros))
-    })
-}
-
-/// Makes a copy of a region of `src`, on the GPU. If `region` is NULL, that is all of it.
-#[unsafe(no_mangle)]
-pub extern "C" fn qp_array_crop(
-    src: Option<&qp_array>,
-    region: Option<&qp_region>,
-    out: Option<&mut *mut qp_array>,
-) -> qp_status {
-    create("qp_array_crop", out, || {
-        let src = get(src, "src")?;
-        let whole = src.read();
-        let copy = whole.crop(region_of(&whole, region)?)?;
-        Ok(qp_array::new(&src.context, copy))
     })
 }
 

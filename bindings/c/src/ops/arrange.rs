@@ -2,7 +2,8 @@
 
 use quadpass::{Interpolation, ops};
 
-use crate::array::{ArrayMut, input, output, qp_array, qp_region, region_of, replace};
+use crate::array::region::{qp_region, region_of};
+use crate::array::{self, ArrayMut, input, output, qp_array, replace};
 use crate::boundary::{args, call};
 use crate::choices::unknown;
 use crate::status::qp_status;
@@ -51,8 +52,9 @@ pub extern "C" fn qp_transpose(src: Option<&qp_array>, dst: ArrayMut) -> qp_stat
 #[unsafe(no_mangle)]
 pub extern "C" fn qp_reshape(src: Option<&qp_array>, dst: ArrayMut) -> qp_status {
     call("qp_reshape", || {
-        let shape = input(dst, "dst")?.shape();
-        replace(src, dst, |src| Ok(ops::reshape(src, shape)?))
+        let src = array::get(src, "src")?;
+        let shape = array::get(dst, "dst")?.shape();
+        replace(src, dst, shape, |src| ops::reshape(src, shape))
     })
 }
 
@@ -63,6 +65,20 @@ pub unsafe extern "C" fn qp_fill(dst: ArrayMut, value: *const f32, count: usize)
         // SAFETY: the caller vouches for the numbers.
         let value = unsafe { args::list(value, count, "value") }?;
         Ok(ops::fill(&mut *output(dst, "dst")?, value)?)
+    })
+}
+
+/// Writes a region of `src`, whose shape `dst` has. If `region` is NULL, that is all of `src`.
+#[unsafe(no_mangle)]
+pub extern "C" fn qp_crop(
+    src: Option<&qp_array>,
+    dst: ArrayMut,
+    region: Option<&qp_region>,
+) -> qp_status {
+    call("qp_crop", || {
+        let src = array::get(src, "src")?;
+        let region = region_of(src.shape(), region)?;
+        replace(src, dst, region.shape(), |src| src.crop(region))
     })
 }
 
@@ -77,7 +93,7 @@ pub extern "C" fn qp_paste(
     call("qp_paste", || {
         let src = input(src, "src")?;
         let mut dst = output(dst, "dst")?;
-        let region = region_of(&dst, region)?;
+        let region = region_of(dst.shape(), region)?;
         Ok(ops::paste(&mut *dst, region, &src)?)
     })
 }

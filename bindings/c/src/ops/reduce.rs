@@ -1,12 +1,12 @@
 //! Reductions and running sums.
 
-use quadpass::{DynArray, Scan, ops};
+use quadpass::{Along, DynArray, Scan, Shape, ops};
 
 use crate::array::int_array::qp_int_array;
-use crate::array::{ArrayMut, input, qp_array, replace};
+use crate::array::{self, Array, ArrayMut, input, qp_array, replace};
 use crate::boundary::{args, call, create};
 use crate::choices::{self, qp_along, unknown};
-use crate::status::{ensure, qp_status};
+use crate::status::{Result, ensure, qp_status};
 
 /// The body of a reduction of a whole array into the caller's memory.
 ///
@@ -77,6 +77,22 @@ pub unsafe extern "C" fn qp_max(
     unsafe { reduce("qp_max", src, values, count, DynArray::max) }
 }
 
+/// The body of a reduction of each line of `src`.
+fn reduce_along(
+    src: &Array,
+    dst: ArrayMut,
+    along: qp_along,
+    op: impl FnOnce(&DynArray, Along) -> quadpass::Result<DynArray>,
+) -> Result<()> {
+    let along = choices::along(along)?;
+    let shape = match along {
+        Along::Rows => Shape::new(src.shape().rows, 1),
+        Along::Columns => Shape::new(1, src.shape().cols),
+        Along::All => Shape::new(1, 1),
+    };
+    replace(src, dst, shape, |src| op(src, along))
+}
+
 /// Writes the sum of each line, channel by channel. `dst` is one column, one row or one element.
 #[unsafe(no_mangle)]
 pub extern "C" fn qp_sum_along(
@@ -85,8 +101,7 @@ pub extern "C" fn qp_sum_along(
     along: qp_along,
 ) -> qp_status {
     call("qp_sum_along", || {
-        let along = choices::along(along)?;
-        replace(src, dst, |src| Ok(ops::sum_along(src, along)?))
+        reduce_along(array::get(src, "src")?, dst, along, ops::sum_along)
     })
 }
 
@@ -98,8 +113,7 @@ pub extern "C" fn qp_mean_along(
     along: qp_along,
 ) -> qp_status {
     call("qp_mean_along", || {
-        let along = choices::along(along)?;
-        replace(src, dst, |src| Ok(ops::mean_along(src, along)?))
+        reduce_along(array::get(src, "src")?, dst, along, ops::mean_along)
     })
 }
 
@@ -111,8 +125,7 @@ pub extern "C" fn qp_min_along(
     along: qp_along,
 ) -> qp_status {
     call("qp_min_along", || {
-        let along = choices::along(along)?;
-        replace(src, dst, |src| Ok(ops::min_along(src, along)?))
+        reduce_along(array::get(src, "src")?, dst, along, ops::min_along)
     })
 }
 
@@ -124,23 +137,22 @@ pub extern "C" fn qp_max_along(
     along: qp_along,
 ) -> qp_status {
     call("qp_max_along", || {
-        let along = choices::along(along)?;
-        replace(src, dst, |src| Ok(ops::max_along(src, along)?))
+        reduce_along(array::get(src, "src")?, dst, along, ops::max_along)
     })
 }
 
-/// As `qp_sum_along`, for the products of `src` and `other`, which have one shape.
+/// As `qp_sum_along`, for the products of `a` and `b`, which have one shape.
 #[unsafe(no_mangle)]
 pub extern "C" fn qp_dot(
-    src: Option<&qp_array>,
-    other: Option<&qp_array>,
+    a: Option<&qp_array>,
+    b: Option<&qp_array>,
     dst: ArrayMut,
     along: qp_along,
 ) -> qp_status {
     call("qp_dot", || {
-        let along = choices::along(along)?;
-        let other = input(other, "other")?;
-        replace(src, dst, |src| Ok(ops::dot(src, &other, along)?))
+        let a = array::get(a, "a")?;
+        let b = input(b, "b")?;
+        reduce_along(a, dst, along, |a, along| ops::dot(a, &b, along))
     })
 }
 
@@ -194,6 +206,7 @@ pub extern "C" fn qp_scan(
             QP_SCAN_EXCLUSIVE => Scan::Exclusive,
             other => return Err(unknown(other, "QP_SCAN_")),
         };
-        replace(src, dst, |src| Ok(ops::scan(src, along, kind)?))
+        let src = array::get(src, "src")?;
+        replace(src, dst, src.shape(), |src| ops::scan(src, along, kind))
     })
 }

@@ -13,7 +13,8 @@ use crate::status::qp_status;
 pub extern "C" fn qp_sort(src: Option<&qp_array>, dst: ArrayMut, along: qp_along) -> qp_status {
     call("qp_sort", || {
         let along = choices::along(along)?;
-        replace(src, dst, |src| Ok(ops::sort(src, along)?))
+        let src = array::get(src, "src")?;
+        replace(src, dst, src.shape(), |src| ops::sort(src, along))
     })
 }
 
@@ -42,8 +43,11 @@ pub extern "C" fn qp_take(
 ) -> qp_status {
     call("qp_take", || {
         let along = choices::along(along)?;
+        let src = array::get(src, "src")?;
         let indices = int_array::get(indices, "indices")?;
-        replace(src, dst, |src| Ok(ops::take(src, indices, along)?))
+        replace(src, dst, indices.shape(), |src| {
+            ops::take(src, indices, along)
+        })
     })
 }
 
