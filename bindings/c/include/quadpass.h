@@ -245,7 +245,7 @@ typedef struct qp_stats {
 /**
  * One of the `QP_SAMPLE_` constants: the type of the numbers in your memory.
  */
-typedef int32_t qp_sample;
+typedef int32_t qp_sample_type;
 
 /**
  * A rectangle of an array. This struct is final: no release will add to it.
@@ -1048,7 +1048,7 @@ qp_status qp_array_upload(qp_context *context,
                           size_t rows,
                           size_t cols,
                           size_t channels,
-                          qp_sample sample,
+                          qp_sample_type sample_type,
                           const void *data,
                           size_t bytes,
                           size_t row_bytes,
@@ -1060,7 +1060,7 @@ qp_status qp_array_upload(qp_context *context,
  */
 qp_status qp_array_write(qp_array *array,
                          const qp_region *region,
-                         qp_sample sample,
+                         qp_sample_type sample_type,
                          const void *data,
                          size_t bytes,
                          size_t row_bytes);
@@ -1071,7 +1071,7 @@ qp_status qp_array_write(qp_array *array,
  */
 qp_status qp_array_read(const qp_array *array,
                         const qp_region *region,
-                        qp_sample sample,
+                        qp_sample_type sample_type,
                         void *data,
                         size_t bytes,
                         size_t row_bytes);

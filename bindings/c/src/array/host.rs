@@ -12,81 +12,150 @@ use crate::context::{self, ContextMut};
 use crate::status::{Result, ensure, qp_status};
 
 /// One of the `QP_SAMPLE_` constants: the type of the numbers in your memory.
-pub type qp_sample = i32;
+pub type qp_sample_type = i32;
 
 /// `float`.
-pub const QP_SAMPLE_F32: qp_sample = 600;
+pub const QP_SAMPLE_F32: qp_sample_type = 600;
 /// `uint8_t`, which stands for 0 to 1. A read clamps to that range and rounds.
-pub const QP_SAMPLE_U8: qp_sample = 601;
+pub const QP_SAMPLE_U8: qp_sample_type = 601;
 /// `uint16_t`, which stands for 0 to 1. A read clamps to that range and rounds.
-pub const QP_SAMPLE_U16: qp_sample = 602;
+pub const QP_SAMPLE_U16: qp_sample_type = 602;
 
-/// How the caller's memory is laid out, before any check.
-struct Buffer {
-    shape: Shape,
-    channels: usize,
-    bytes: usize,
-    row_bytes: usize,
+#[derive(Clone, Copy)]
+enum SampleType {
+    F32,
+    U8,
+    U16,
 }
 
-impl Buffer {
-    /// Converts the length and the stride from bytes, as C counts them, to samples, as Rust does.
-    fn in_samples<S>(&self) -> Result<(usize, usize)> {
-        let size = size_of::<S>();
-        for (name, bytes) in [("bytes", self.bytes), ("row_bytes", self.row_bytes)] {
+/// How elements lie in the caller's memory. C gives it in bytes, and Rust takes it in samples.
+struct Layout {
+    shape: Shape,
+    channels: usize,
+    sample_type: SampleType,
+    /// The samples in all of the memory.
+    count: usize,
+    /// The samples from the start of one row to the start of the next.
+    stride: usize,
+}
+
+impl Layout {
+    /// Checks the caller's description. The library would too, but its messages count samples.
+    fn new(
+        shape: Shape,
+        channels: usize,
+        sample_type: qp_sample_type,
+        bytes: usize,
+        row_bytes: usize,
+    ) -> Result<Self> {
+        let (sample_type, sample_bytes) = match sample_type {
+            QP_SAMPLE_F32 => (SampleType::F32, size_of::<f32>()),
+            QP_SAMPLE_U8 => (SampleType::U8, size_of::<u8>()),
+            QP_SAMPLE_U16 => (SampleType::U16, size_of::<u16>()),
+            other => return Err(unknown(other, "QP_SAMPLE_")),
+        };
+        ensure!(
+            shape.rows > 0 && shape.cols > 0,
+            "an array of {shape} is empty; it needs at least one row and one column"
+        );
+        ensure!(
+            (1..=4).contains(&channels),
+            "an array has 1 to 4 channels, not {channels}"
+        );
+        for (name, size) in [("bytes", bytes), ("row_bytes", row_bytes)] {
+            // A negative number that was converted to `size_t` ends up here.
             ensure!(
-                bytes.is_multiple_of(size),
-                "{name} is {bytes}, which is no whole number of samples of {size} bytes"
+                size <= isize::MAX as usize,
+                "{name} is {size}, which no memory could hold"
+            );
+            ensure!(
+                size.is_multiple_of(sample_bytes),
+                "{name} is {size}, which is no whole number of samples of {sample_bytes} bytes"
             );
         }
-        Ok((self.bytes / size, self.row_bytes / size))
+        ensure_room(shape, channels * sample_bytes, bytes, row_bytes)?;
+
+        let stride = match row_bytes {
+            0 => shape.cols * channels,
+            _ => row_bytes / sample_bytes,
+        };
+        Ok(Self {
+            shape,
+            channels,
+            sample_type,
+            count: bytes / sample_bytes,
+            stride,
+        })
     }
 
     /// # Safety
-    /// `data` is null, or points to `self.bytes` bytes that last, unchanged, for `'a`.
-    unsafe fn view<'a>(&self, sample: qp_sample, data: *const c_void) -> Result<HostView<'a>> {
-        let view_as = match sample {
-            QP_SAMPLE_F32 => Self::view_as::<f32>,
-            QP_SAMPLE_U8 => Self::view_as::<u8>,
-            QP_SAMPLE_U16 => Self::view_as::<u16>,
-            _ => return Err(unknown(sample, "QP_SAMPLE_")),
+    /// `data` is null, or points to as many bytes as `new` was told, which last, unchanged, for `'a`.
+    unsafe fn view<'a>(&self, data: *const c_void) -> Result<HostView<'a>> {
+        let view_as = match self.sample_type {
+            SampleType::F32 => Self::view_as::<f32>,
+            SampleType::U8 => Self::view_as::<u8>,
+            SampleType::U16 => Self::view_as::<u16>,
         };
-        // SAFETY: the caller's promise is the same.
+        // SAFETY: the caller's promise is the same, and the type is the layout's.
         unsafe { view_as(self, data) }
     }
 
+    /// # Safety
+    /// As [`Self::view`], and `S` is the layout's type of sample.
     unsafe fn view_as<'a, S: Sample>(&self, data: *const c_void) -> Result<HostView<'a>> {
-        let (count, stride) = self.in_samples::<S>()?;
-        // SAFETY: these are the bytes that the caller of `view` vouches for.
-        let samples = unsafe { args::list(data.cast::<S>(), count, "data") }?;
-        Ok(match stride {
-            0 => HostView::interleaved(self.shape, self.channels, samples),
-            _ => HostView::strided(self.shape, self.channels, stride, samples),
-        }?)
+        // SAFETY: `count` samples of this type are the bytes that the caller vouches for.
+        let samples = unsafe { args::list(data.cast::<S>(), self.count, "data") }?;
+        let view = HostView::strided(self.shape, self.channels, self.stride, samples)?;
+        Ok(view)
     }
 
     /// # Safety
-    /// `data` is null, or points to `self.bytes` bytes that nothing else uses for `'a`.
-    unsafe fn view_mut<'a>(&self, sample: qp_sample, data: *mut c_void) -> Result<HostViewMut<'a>> {
-        let view_as = match sample {
-            QP_SAMPLE_F32 => Self::view_mut_as::<f32>,
-            QP_SAMPLE_U8 => Self::view_mut_as::<u8>,
-            QP_SAMPLE_U16 => Self::view_mut_as::<u16>,
-            _ => return Err(unknown(sample, "QP_SAMPLE_")),
+    /// `data` is null, or points to as many bytes as `new` was told, which nothing else uses for `'a`.
+    unsafe fn view_mut<'a>(&self, data: *mut c_void) -> Result<HostViewMut<'a>> {
+        let view_as = match self.sample_type {
+            SampleType::F32 => Self::view_mut_as::<f32>,
+            SampleType::U8 => Self::view_mut_as::<u8>,
+            SampleType::U16 => Self::view_mut_as::<u16>,
         };
-        // SAFETY: the caller's promise is the same.
+        // SAFETY: the caller's promise is the same, and the type is the layout's.
         unsafe { view_as(self, data) }
     }
 
+    /// # Safety
+    /// As [`Self::view_mut`], and `S` is the layout's type of sample.
     unsafe fn view_mut_as<'a, S: Sample>(&self, data: *mut c_void) -> Result<HostViewMut<'a>> {
-        let (count, stride) = self.in_samples::<S>()?;
-        // SAFETY: these are the bytes that the caller of `view_mut` vouches for.
-        let samples = unsafe { args::list_mut(data.cast::<S>(), count, "data") }?;
-        Ok(match stride {
-            0 => HostViewMut::interleaved(self.shape, self.channels, samples),
-            _ => HostViewMut::strided(self.shape, self.channels, stride, samples),
-        }?)
+        // SAFETY: `count` samples of this type are the bytes that the caller vouches for.
+        let samples = unsafe { args::list_mut(data.cast::<S>(), self.count, "data") }?;
+        let view = HostViewMut::strided(self.shape, self.channels, self.stride, samples)?;
+        Ok(view)
     }
+}
+
+/// Refuses memory of this many `bytes` unless it holds the rows of a shape that is not empty.
+///
+/// The last row needs no padding. So 2x3 elements of 4 bytes, in rows 16 bytes apart, take 16 + 12.
+fn ensure_room(shape: Shape, element_bytes: usize, bytes: usize, row_bytes: usize) -> Result<()> {
+    // In 128 bits, no product of two sizes can overflow.
+    let rows = shape.rows as u128;
+    let row = shape.cols as u128 * element_bytes as u128;
+    if row_bytes == 0 {
+        let needed = rows.saturating_mul(row);
+        ensure!(
+            bytes as u128 == needed,
+            "bytes is {bytes}, but {rows} rows of {row} bytes take exactly {needed}"
+        );
+        return Ok(());
+    }
+    ensure!(
+        row_bytes as u128 >= row,
+        "row_bytes is {row_bytes}, but a row takes {row} bytes, so the rows would overlap"
+    );
+    let needed = (rows - 1) * row_bytes as u128 + row;
+    ensure!(
+        bytes as u128 >= needed,
+        "bytes is {bytes}, but {rows} rows of {row} bytes that start {row_bytes} apart take at least {needed}"
+    );
+    Ok(())
 }
 
 /// Makes an array from your memory, which has it row by row, with each element's channels side by side.
@@ -100,7 +169,7 @@ pub unsafe extern "C" fn qp_array_upload(
     rows: usize,
     cols: usize,
     channels: usize,
-    sample: qp_sample,
+    sample_type: qp_sample_type,
     data: *const c_void,
     bytes: usize,
     row_bytes: usize,
@@ -109,14 +178,9 @@ pub unsafe extern "C" fn qp_array_upload(
     create("qp_array_upload", out, || {
         let context = context::get(context)?;
         let shape = Shape::new(rows, cols);
-        let buffer = Buffer {
-            shape,
-            channels,
-            bytes,
-            row_bytes,
-        };
+        let layout = Layout::new(shape, channels, sample_type, bytes, row_bytes)?;
         // SAFETY: the caller vouches for the data.
-        let view = unsafe { buffer.view(sample, data) }?;
+        let view = unsafe { layout.view(data) }?;
         Ok(qp_array::new(context, DynArray::upload(context, view)?))
     })
 }
@@ -127,7 +191,7 @@ pub unsafe extern "C" fn qp_array_upload(
 pub unsafe extern "C" fn qp_array_write(
     array: ArrayMut,
     region: Option<&qp_region>,
-    sample: qp_sample,
+    sample_type: qp_sample_type,
     data: *const c_void,
     bytes: usize,
     row_bytes: usize,
@@ -135,14 +199,10 @@ pub unsafe extern "C" fn qp_array_write(
     call("qp_array_write", || {
         let mut array = output(array, "array")?;
         let region = region_of(array.shape(), region)?;
-        let buffer = Buffer {
-            shape: region.shape(),
-            channels: array.channels(),
-            bytes,
-            row_bytes,
-        };
+        let channels = array.channels();
+        let layout = Layout::new(region.shape(), channels, sample_type, bytes, row_bytes)?;
         // SAFETY: the caller vouches for the data.
-        let view = unsafe { buffer.view(sample, data) }?;
+        let view = unsafe { layout.view(data) }?;
         Ok(array.write_region(region, view)?)
     })
 }
@@ -153,7 +213,7 @@ pub unsafe extern "C" fn qp_array_write(
 pub unsafe extern "C" fn qp_array_read(
     array: Option<&qp_array>,
     region: Option<&qp_region>,
-    sample: qp_sample,
+    sample_type: qp_sample_type,
     data: *mut c_void,
     bytes: usize,
     row_bytes: usize,
@@ -161,14 +221,10 @@ pub unsafe extern "C" fn qp_array_read(
     call("qp_array_read", || {
         let array = input(array, "array")?;
         let region = region_of(array.shape(), region)?;
-        let buffer = Buffer {
-            shape: region.shape(),
-            channels: array.channels(),
-            bytes,
-            row_bytes,
-        };
+        let channels = array.channels();
+        let layout = Layout::new(region.shape(), channels, sample_type, bytes, row_bytes)?;
         // SAFETY: the caller vouches for the data.
-        let view = unsafe { buffer.view_mut(sample, data) }?;
+        let view = unsafe { layout.view_mut(data) }?;
         Ok(array.read_region_into(region, view)?)
     })
 }
