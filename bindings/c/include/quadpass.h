@@ -11,8 +11,10 @@
  * - A handle belongs to the thread that made it. On any other, a call gives `QP_ERROR_WRONG_THREAD`.
  * - A free takes NULL, may come in any order and on any thread, and makes no GL call.
  * - Sizes are rows, then columns. Row 0 is first in memory. An element has 1 to 4 channels.
- * - An op overwrites `dst`, which has the result's shape and channels, and is none of the inputs.
+ * - An op takes its inputs, then `dst`, then its settings. It overwrites `dst`, which has the result's
+ *   shape and channels, and is none of the inputs.
  * - A struct that starts with `size` may grow. Fill it with its `_init` function, then change fields.
+ * - `qp_region` and `qp_operand` never grow, so they may be written as literals.
  * - An `int` that switches something on is true unless it is 0.
  */
 
@@ -27,12 +29,12 @@
 /**
  * As a context's `device`: the best one that works.
  */
-#define QP_BEST_DEVICE -1
+#define QP_DEVICE_BEST (-1)
 
 /**
  * As a blur's `radius`: `floor(4 sigma + 0.5)`, or with fixed taps `sqrt(18) sigma`.
  */
-#define QP_DEFAULT_RADIUS -1.0
+#define QP_RADIUS_DEFAULT (-1.0)
 
 /**
  * A two-dimensional array on the GPU, of any size, whose elements are 1 to 4 floats.
@@ -109,7 +111,7 @@ typedef struct qp_context_options {
    */
   uint64_t memory_budget;
   /**
-   * A place in the `devices` of a `qp_report`, or `QP_BEST_DEVICE`. An adopted context ignores it.
+   * A place in the `devices` of a `qp_report`, or `QP_DEVICE_BEST`. An adopted context ignores it.
    */
   int device;
   /**
@@ -305,7 +307,7 @@ typedef struct qp_blur_options {
    */
   double sigma_down;
   /**
-   * How far the weights go, or `QP_DEFAULT_RADIUS`. Only with fixed taps may it be fractional.
+   * How far the weights go, or `QP_RADIUS_DEFAULT`. Only with fixed taps may it be fractional.
    */
   double radius;
   /**
@@ -374,6 +376,24 @@ typedef struct qp_sobel_options {
 } qp_sobel_options;
 
 /**
+ * The settings of `qp_correlate` and `qp_correlate_separable`.
+ */
+typedef struct qp_correlate_options {
+  /**
+   * Set by `qp_correlate_options_init`.
+   */
+  size_t size;
+  /**
+   * `QP_BORDER_CLAMP` by default.
+   */
+  qp_border border;
+  /**
+   * The value of a constant border.
+   */
+  float border_value;
+} qp_correlate_options;
+
+/**
  * The settings of `qp_matmul`.
  */
 typedef struct qp_matmul_options {
@@ -414,7 +434,7 @@ typedef int32_t qp_interpolation;
 
 /**
  * What a name in an expression stands for: an array, as `{"x", x, 0, {0}}`, or a scalar that is the
- * same for every element, as `{"k", NULL, 1, {2.5f}}`.
+ * same for every element, as `{"k", NULL, 1, {2.5f}}`. This struct is final: no release will add to it.
  */
 typedef struct qp_operand {
   /**
@@ -484,13 +504,9 @@ typedef struct qp_sampler {
    */
   float lod_bias;
   /**
-   * The least level of detail, after its bias; 0 by default.
+   * The least and the greatest level of detail, after its bias. By default 0, and no limit.
    */
-  float lod_least;
-  /**
-   * The greatest level of detail, after its bias. By default there is no limit.
-   */
-  float lod_most;
+  float lod_clamp[2];
 } qp_sampler;
 
 /**
@@ -535,6 +551,28 @@ typedef struct qp_input {
    */
   float border_value;
 } qp_input;
+
+/**
+ * The description of a raw kernel: a compute shader with its own `main`.
+ */
+typedef struct qp_raw_compute {
+  /**
+   * Set by `qp_raw_compute_init`.
+   */
+  size_t size;
+  /**
+   * The invocations of one workgroup, along x, y and z.
+   */
+  size_t workgroup[3];
+  /**
+   * The output's channels; 1 by default.
+   */
+  size_t channels;
+  /**
+   * The source of an ordinary kernel that runs where the shader cannot; or NULL.
+   */
+  const char *fallback;
+} qp_raw_compute;
 
 /**
  * A GPU or software renderer on which a context can be opened.
@@ -1158,16 +1196,20 @@ qp_status qp_sobel(const qp_array *src,
                    const qp_sobel_options *options);
 
 /**
+ * Fills `options` with the defaults. `size` is `sizeof *options`.
+ */
+qp_status qp_correlate_options_init(qp_correlate_options *options, size_t size);
+
+/**
  * Correlates each channel with `rows * cols` weights, given row by row. They are not flipped, and the
- * one at row `rows / 2` and column `cols / 2` lies on the element being computed.
+ * one at row `rows / 2` and column `cols / 2` lies on the element being computed. `options` may be NULL.
  */
 qp_status qp_correlate(const qp_array *src,
                        qp_array *dst,
                        const float *weights,
                        size_t rows,
                        size_t cols,
-                       qp_border border,
-                       float border_value);
+                       const qp_correlate_options *options);
 
 /**
  * As `qp_correlate` with the weights `down[row] * across[col]`, in two cheaper passes.
@@ -1178,8 +1220,7 @@ qp_status qp_correlate_separable(const qp_array *src,
                                  size_t across_count,
                                  const float *down,
                                  size_t down_count,
-                                 qp_border border,
-                                 float border_value);
+                                 const qp_correlate_options *options);
 
 /**
  * Fills `options` for the plain product. `size` is `sizeof *options`.
@@ -1350,20 +1391,20 @@ qp_status qp_histogram(const qp_array *src,
                        qp_int_array **out);
 
 /**
- * Adds each of `values` to the element of `target` that its index names, counting over all in row order.
- * Values with the same index add up. After a failure `target` is as it was.
+ * Adds each of `values` to the element of `dst` that its index names, counting over all in row order.
+ * Values with the same index add up. After a failure `dst` is as it was.
  */
-qp_status qp_scatter_add(qp_array *target,
-                         const qp_int_array *indices,
-                         const qp_array *values);
+qp_status qp_scatter_add(const qp_int_array *indices,
+                         const qp_array *values,
+                         qp_array *dst);
 
 /**
  * As `qp_scatter_add`, at `positions` of two channels, x and y. Element `i` has its centre at `i + 0.5`.
  * A share that falls outside goes where `border` would have read it from, and past a constant one is lost.
  */
-qp_status qp_deposit(qp_array *target,
-                     const qp_array *positions,
+qp_status qp_deposit(const qp_array *positions,
                      const qp_array *values,
+                     qp_array *dst,
                      qp_filter filter,
                      qp_border border);
 
@@ -1406,6 +1447,16 @@ qp_status qp_sampler_init(qp_sampler *sampler, size_t size, qp_filter filter);
 qp_status qp_input_init(qp_input *input, size_t size, qp_access access);
 
 /**
+ * Fills `raw` with workgroups of `x * y * z` invocations, one channel and no fallback. `size` is
+ * `sizeof *raw`.
+ */
+qp_status qp_raw_compute_init(qp_raw_compute *raw,
+                              size_t size,
+                              size_t x,
+                              size_t y,
+                              size_t z);
+
+/**
  * Starts a kernel from its GLSL, which docs/kernels.md describes. Messages call it `name`.
  */
 qp_status qp_kernel_builder_new(const char *name,
@@ -1416,8 +1467,8 @@ qp_status qp_kernel_builder_new(const char *name,
  * Starts a kernel from an expression, as `qp_evaluate` takes one, so that it can be stepped or chained.
  * Declare each of its arrays as a point or a broadcast input, and each scalar as a uniform of floats.
  */
-qp_status qp_kernel_builder_from_expression(const char *expression,
-                                            qp_kernel_builder **out);
+qp_status qp_kernel_builder_expression(const char *expression,
+                                       qp_kernel_builder **out);
 
 /**
  * Declares an input, in place of any `#pragma` of the source for the same name.
@@ -1451,35 +1502,16 @@ qp_status qp_kernel_builder_include(qp_kernel_builder *builder,
                                     const char *text);
 
 /**
- * Makes the source a compute shader with its own `main`, workgroups of `x * y * z` invocations and an
- * output of this many channels. `fallback` is the source of an ordinary kernel that runs where the
- * shader cannot; or NULL.
+ * Makes the source a compute shader with its own `main`.
  */
-qp_status qp_kernel_builder_raw(qp_kernel_builder *builder,
-                                size_t x,
-                                size_t y,
-                                size_t z,
-                                size_t channels,
-                                const char *fallback);
+qp_status qp_kernel_builder_raw(qp_kernel_builder *builder, const qp_raw_compute *raw);
 
 /**
- * Makes a run fail with `QP_ERROR_KERNEL_FAULT` for a read outside a window, and for loops that
- * llvmpipe would cut short. It is slow, and meant for tests.
+ * Makes a run fail with `QP_ERROR_KERNEL_FAULT` for a read outside a window, which otherwise gives NaN,
+ * and on every driver for loops that llvmpipe would cut short. It is slow, and meant for tests.
  */
-qp_status qp_kernel_builder_checking(qp_kernel_builder *builder, int on);
-
-/**
- * Makes a run fail with `QP_ERROR_KERNEL_FAULT` if the driver did cut its loops short. Otherwise those
- * elements are NaN.
- */
-qp_status qp_kernel_builder_report_cut_loops(qp_kernel_builder *builder,
-                                             int on);
-
-/**
- * Makes a run fail with `QP_ERROR_KERNEL_FAULT` if it reads outside a window. Otherwise that gives NaN.
- */
-qp_status qp_kernel_builder_report_stray_reads(qp_kernel_builder *builder,
-                                               int on);
+qp_status qp_kernel_builder_checking(qp_kernel_builder *builder,
+                                     int on);
 
 /**
  * Checks the declarations, and compiles the kernel for a context.
@@ -1558,8 +1590,12 @@ qp_status qp_set_workgroups(qp_kernel *kernel,
 /**
  * Runs a kernel of one output, once for each element of `dst`. Every input must have been bound and
  * every uniform set that has no default.
+ *
+ * It gives `QP_ERROR_KERNEL_FAULT` if the driver cut a loop short. Only llvmpipe does that, and only there
+ * does a run of a kernel with loops wait for its result.
  */
-qp_status qp_run(qp_kernel *kernel, qp_array *dst);
+qp_status qp_run(qp_kernel *kernel,
+                 qp_array *dst);
 
 /**
  * As `qp_run`, into `count` arrays of one shape, in the order of the kernel's `out` parameters.

@@ -25,7 +25,7 @@ static void constants_keep_their_numbers(void) {
     COUNT_UP_FROM(1000, QP_INTERPOLATION_NEAREST, QP_INTERPOLATION_LINEAR, QP_INTERPOLATION_AREA);
     COUNT_UP_FROM(1100, QP_SCAN_INCLUSIVE, QP_SCAN_EXCLUSIVE);
     COUNT_UP_FROM(1200, QP_ACCESS_POINT, QP_ACCESS_WINDOW, QP_ACCESS_ANYWHERE, QP_ACCESS_BROADCAST);
-    CHECK(QP_BEST_DEVICE == -1 && QP_DEFAULT_RADIUS == -1);
+    CHECK(QP_DEVICE_BEST == -1 && QP_RADIUS_DEFAULT == -1);
 }
 
 /* The field comes straight after the one before, and has this many bytes. */
@@ -98,6 +98,10 @@ static void fields_keep_their_places(void) {
     NEXT(qp_sobel_options, keep_alpha, 4);
     NEXT(qp_sobel_options, reserved, 4);
 
+    FIRST(qp_correlate_options, size, WORD);
+    NEXT(qp_correlate_options, border, 4);
+    NEXT(qp_correlate_options, border_value, 4);
+
     FIRST(qp_matmul_options, size, WORD);
     NEXT(qp_matmul_options, alpha, 4);
     NEXT(qp_matmul_options, beta, 4);
@@ -118,8 +122,7 @@ static void fields_keep_their_places(void) {
     NEXT(qp_sampler, srgb, 4);
     NEXT(qp_sampler, hardware, 4);
     NEXT(qp_sampler, lod_bias, 4);
-    NEXT(qp_sampler, lod_least, 4);
-    NEXT(qp_sampler, lod_most, 4);
+    NEXT(qp_sampler, lod_clamp, 8);
 
     FIRST(qp_input, size, WORD);
     NEXT(qp_input, channels, WORD);
@@ -129,6 +132,11 @@ static void fields_keep_their_places(void) {
     NEXT(qp_input, border_across, 4);
     NEXT(qp_input, border_down, 4);
     NEXT(qp_input, border_value, 4);
+
+    FIRST(qp_raw_compute, size, WORD);
+    NEXT(qp_raw_compute, workgroup, 3 * WORD);
+    NEXT(qp_raw_compute, channels, WORD);
+    NEXT(qp_raw_compute, fallback, WORD);
 
     FIRST(qp_device, name, WORD);
     NEXT(qp_device, interface_name, WORD);

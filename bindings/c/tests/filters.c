@@ -35,16 +35,24 @@ static void correlation_at_every_border(void) {
     const grid g = noise(4, 6, 1);
     grid weights = zeros(2, 5, 1), wanted;
     qp_array *src = upload(&g), *dst = like(&g);
+    qp_correlate_options options;
     float floats[10];
 
+    OK(qp_correlate_options_init(&options, sizeof options));
+    options.border_value = 0.75f;
     EACH(weights) AT(weights, y, x, c) = floats[y * 5 + x] = down[y] * across[x];
     for (size_t i = 0; i < COUNT(borders); i++) {
-        OK(qp_correlate(src, dst, floats, 2, 5, borders[i], 0.75f));
+        options.border = borders[i];
+        OK(qp_correlate(src, dst, floats, 2, 5, &options));
         wanted = correlated(&g, &weights, borders[i], 0.75);
         EXPECT(dst, &wanted, 8 * TOLERANCE);
     }
     dst = like(&g);
-    OK(qp_correlate_separable(src, dst, across, 5, down, 2, QP_BORDER_CONSTANT, 0.75f));
+    OK(qp_correlate_separable(src, dst, across, 5, down, 2, &options));
+    EXPECT(dst, &wanted, 8 * TOLERANCE);
+
+    OK(qp_correlate(src, dst, floats, 2, 5, NULL));
+    wanted = correlated(&g, &weights, QP_BORDER_CLAMP, 0);
     EXPECT(dst, &wanted, 8 * TOLERANCE);
 }
 

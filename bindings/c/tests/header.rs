@@ -24,7 +24,16 @@ fn generate(folder: &Path) -> String {
     for before in ["(", ", ", "  ", "const "] {
         header = header.replace(&format!("{before}struct qp_"), &format!("{before}qp_"));
     }
-    header
+    header.lines().map(with_parentheses).collect()
+}
+
+/// A line of the header, with its end. A negative constant gets parentheses, without which
+/// `x QP_NAME` would compile as a subtraction.
+fn with_parentheses(line: &str) -> String {
+    match line.split_once(" -") {
+        Some((start, digits)) if line.starts_with("#define") => format!("{start} (-{digits})\n"),
+        _ => format!("{line}\n"),
+    }
 }
 
 #[test]

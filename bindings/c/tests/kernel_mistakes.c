@@ -14,6 +14,8 @@ static void wrong_declarations(void) {
     INVALID(qp_kernel_builder_new("caf\xe9", "", &made), "name is not UTF-8");
     INVALID(qp_kernel_builder_input(NULL, "v", &input), "builder is NULL");
     INVALID(qp_kernel_builder_input(builder, "v", NULL), "input is NULL");
+    INVALID(qp_kernel_builder_raw(builder, NULL), "raw is NULL");
+    INVALID(qp_kernel_builder_raw(builder, &(qp_raw_compute){0}), "qp_raw_compute_init");
     INVALID(qp_kernel_builder_uniform(builder, "k", "double"), "double");
     input.radius = 1;
     INVALID(qp_kernel_builder_input(builder, "v", &input), "QP_ACCESS_WINDOW");
@@ -113,13 +115,13 @@ static void wrong_chains_and_steps(void) {
     qp_chain_free(NULL);
 }
 
-/* Builds a kernel with one of the builder's switches on, and binds its input. */
-static qp_kernel *watched(const char *source, qp_status (*turn)(qp_kernel_builder *, int)) {
+/* Builds a kernel with checking on or off, and binds its input. */
+static qp_kernel *watched(const char *source, int is_checked) {
     const qp_input near = window(1);
     qp_kernel_builder *builder = with_input(source, &near);
     qp_kernel *kernel;
 
-    OK(turn(builder, 1));
+    OK(qp_kernel_builder_checking(builder, is_checked));
     kernel = build(builder);
     OK(qp_bind(kernel, "u", upload(&NUMBERS)));
     return kernel;
@@ -133,11 +135,11 @@ static void faults_are_caught(void) {
     qp_array *dst = like(&NUMBERS);
     qp_status status;
 
-    FAILS(qp_run(watched(stray, qp_kernel_builder_report_stray_reads), dst), QP_ERROR_KERNEL_FAULT, "u(2, 0)");
-    FAILS(qp_run(watched(long_loop, qp_kernel_builder_checking), dst), QP_ERROR_KERNEL_FAULT, "loops");
+    FAILS(qp_run(watched(stray, 1), dst), QP_ERROR_KERNEL_FAULT, "u(2, 0)");
+    FAILS(qp_run(watched(long_loop, 1), dst), QP_ERROR_KERNEL_FAULT, "loops");
 
     /* A driver either finishes the loop, or cuts it short and is found out. */
-    status = qp_run(watched(long_loop, qp_kernel_builder_report_cut_loops), dst);
+    status = qp_run(watched(long_loop, 0), dst);
     CHECK(status == QP_OK || status == QP_ERROR_KERNEL_FAULT);
     if (status == QP_OK) EXPECT(dst, &turns, 0);
 }

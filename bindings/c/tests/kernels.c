@@ -108,10 +108,14 @@ static void a_raw_kernel_or_its_fallback(void) {
     qp_kernel_builder *builder = with_input(raw, &point);
     qp_kernel *kernel;
     qp_array *dst = like(&wanted);
+    qp_raw_compute compute;
     qp_path path;
 
     OK(qp_context_path(gpu, &path));
-    OK(qp_kernel_builder_raw(builder, 4, 2, 1, 2, fallback));
+    OK(qp_raw_compute_init(&compute, sizeof compute, 4, 2, 1));
+    compute.channels = 2;
+    compute.fallback = fallback;
+    OK(qp_kernel_builder_raw(builder, &compute));
     kernel = build(builder);
     OK(qp_bind(kernel, "u", upload(&u)));
 

@@ -136,31 +136,31 @@ static void histogram_counts_what_is_in_range(void) {
     EXPECT_INTS(bins, &counts);
 }
 
-static void scatter_and_deposit_add_to_their_target(void) {
+static void scatter_and_deposit_add_to_what_is_there(void) {
     const size_t places[] = {5, 0, 5};
     const grid values = {1, 3, 1, {1, 2, 4}}, positions = {1, 3, 2, {0.5, 1.5, 1.25, 0.5, 3.5, 0.5}};
     grid wanted = noise(2, 3, 1);
-    qp_array *target = upload(&wanted);
+    qp_array *dst = upload(&wanted);
     qp_int_array *indices;
 
     OK(qp_int_array_upload(gpu, 1, 3, places, 3, &indices));
-    OK(qp_scatter_add(target, indices, upload(&values)));
+    OK(qp_scatter_add(indices, upload(&values), dst));
     qp_int_array_free(indices);
     for (int i = 0; i < 3; i++) wanted.numbers[places[i]] += values.numbers[i];
-    EXPECT(target, &wanted, 1e-4);
+    EXPECT(dst, &wanted, 1e-4);
 
     /* The third position is outside, and is lost. */
-    OK(qp_deposit(target, upload(&positions), upload(&values), QP_FILTER_NEAREST, QP_BORDER_CONSTANT));
+    OK(qp_deposit(upload(&positions), upload(&values), dst, QP_FILTER_NEAREST, QP_BORDER_CONSTANT));
     AT(wanted, 1, 0, 0) += 1;
     AT(wanted, 0, 1, 0) += 2;
-    EXPECT(target, &wanted, 1e-4);
+    EXPECT(dst, &wanted, 1e-4);
 
     /* The second is shared out, and the third comes round to the first column. */
-    OK(qp_deposit(target, upload(&positions), upload(&values), QP_FILTER_LINEAR, QP_BORDER_WRAP));
+    OK(qp_deposit(upload(&positions), upload(&values), dst, QP_FILTER_LINEAR, QP_BORDER_WRAP));
     AT(wanted, 1, 0, 0) += 1;
     AT(wanted, 0, 1, 0) += 0.75 * 2;
     AT(wanted, 0, 0, 0) += 0.25 * 2 + 4;
-    EXPECT(target, &wanted, 1e-4);
+    EXPECT(dst, &wanted, 1e-4);
 }
 
 void test_lines(void) {
@@ -173,5 +173,5 @@ void test_lines(void) {
     sort_argsort_and_take();
     compaction_of_some_and_of_none();
     histogram_counts_what_is_in_range();
-    scatter_and_deposit_add_to_their_target();
+    scatter_and_deposit_add_to_what_is_there();
 }

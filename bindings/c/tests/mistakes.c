@@ -27,7 +27,7 @@ static void null_pointers(void) {
     INVALID(qp_sobel(NULL, b, NULL), "src is NULL");
     INVALID(qp_sort(a, NULL, QP_ALONG_ALL), "dst is NULL");
     INVALID(qp_matmul(a, NULL, b, NULL), "b is NULL");
-    INVALID(qp_correlate(a, b, NULL, 1, 1, QP_BORDER_WRAP, 0), "weights is NULL");
+    INVALID(qp_correlate(a, b, NULL, 1, 1, NULL), "weights is NULL");
     INVALID(qp_take(a, NULL, b, QP_ALONG_ALL), "indices is NULL");
     INVALID(qp_sum(a, NULL, 1), "values is NULL");
     INVALID(qp_evaluate(NULL, NULL, 0, b), "expression is NULL");
@@ -74,12 +74,12 @@ static void wrong_sizes(void) {
     INVALID(qp_dot(a, upload(&pairs), upload(&(grid){1, 1, 1, {0}}), QP_ALONG_ALL), "has 2");
     INVALID(qp_sum(a, room, 2), "count is 2");
     INVALID(qp_fill(a, NULL, 0), "0 numbers");
-    INVALID(qp_correlate(a, like(&NUMBERS), ONE, SIZE_MAX / 2 + 2, 2, QP_BORDER_WRAP, 0), "no memory could hold");
+    INVALID(qp_correlate(a, like(&NUMBERS), ONE, SIZE_MAX / 2 + 2, 2, NULL), "no memory could hold");
     INVALID(qp_histogram(a, 4, 1, NAN, &ints), "NaN");
 
     OK(qp_int_array_upload(gpu, 1, 1, &past_the_end, 1, &ints));
     INVALID(qp_int_array_read(ints, numbers, 2), "count is 2");
-    INVALID(qp_scatter_add(a, ints, upload(&(grid){1, 1, 1, {1}})), "index 4");
+    INVALID(qp_scatter_add(ints, upload(&(grid){1, 1, 1, {1}}), a), "index 4");
     qp_int_array_free(ints);
 
     EXPECT(a, &NUMBERS, 0);
@@ -121,8 +121,7 @@ static void numbers_that_are_no_constant(void) {
     INVALID(qp_scan(a, b, QP_SCAN_INCLUSIVE, QP_ALONG_ROWS), "QP_ALONG_");
     INVALID(qp_scan(a, b, QP_ALONG_ROWS, -1), "QP_SCAN_");
     INVALID(qp_resize(a, b, QP_FILTER_LINEAR), "QP_INTERPOLATION_");
-    INVALID(qp_correlate(a, b, ONE, 1, 1, QP_BORDER_CONSTANT + 1, 0), "QP_BORDER_");
-    INVALID(qp_deposit(b, a, a, INT32_MAX, QP_BORDER_WRAP), "QP_FILTER_");
+    INVALID(qp_deposit(a, a, b, INT32_MAX, QP_BORDER_WRAP), "QP_FILTER_");
     INVALID(qp_array_read(a, NULL, 4, room, sizeof room, 0), "QP_SAMPLE_");
     INVALID(qp_array_write(a, NULL, 4, room, sizeof room, 0), "QP_SAMPLE_");
     INVALID(qp_import(a, 0x806F, 1), "0x806f");
@@ -133,6 +132,7 @@ static void wrong_options(void) {
     qp_array *a = upload(&NUMBERS), *b = like(&NUMBERS);
     qp_blur_options good, blur;
     qp_sobel_options sobel;
+    qp_correlate_options correlate;
     qp_matmul_options matmul;
 
     OK(qp_blur_options_init(&good, sizeof good, 1));
@@ -158,6 +158,9 @@ static void wrong_options(void) {
     OK(qp_sobel_options_init(&sobel, sizeof sobel));
     sobel.output = 0;
     INVALID(qp_sobel(a, b, &sobel), "QP_SOBEL_");
+    OK(qp_correlate_options_init(&correlate, sizeof correlate));
+    correlate.border = QP_BORDER_CONSTANT + 1;
+    INVALID(qp_correlate(a, b, ONE, 1, 1, &correlate), "QP_BORDER_");
     OK(qp_matmul_options_init(&matmul, sizeof matmul));
     matmul.reserved = 1;
     INVALID(qp_matmul(a, a, b, &matmul), "reserved");
@@ -181,7 +184,7 @@ static void an_output_that_is_also_an_input(void) {
     INVALID(qp_matmul(b, a, a, NULL), "also an input");
     INVALID(qp_scan(a, a, QP_ALONG_ROWS, QP_SCAN_INCLUSIVE), "also an input");
     INVALID(qp_paste(a, a, NULL), "also an input");
-    INVALID(qp_deposit(a, b, a, QP_FILTER_LINEAR, QP_BORDER_WRAP), "also an input");
+    INVALID(qp_deposit(b, a, a, QP_FILTER_LINEAR, QP_BORDER_WRAP), "also an input");
     INVALID(qp_evaluate("x + 1", &(qp_operand){"x", a, 0, {0}}, 1, a), "also an input");
     EXPECT(a, &NUMBERS, 0);
 }

@@ -61,8 +61,8 @@ static void filters_between_levels(int srgb) {
     sampler.normalized = 1;
     sampler.srgb = srgb;
     sampler.lod_bias = -1;
-    sampler.lod_least = 0.25f;
-    sampler.lod_most = 1.75f;
+    sampler.lod_clamp[0] = 0.25f;
+    sampler.lod_clamp[1] = 1.75f;
     kernel = sampling(source, &sampler, 0, 1);
 
     OK(qp_mipmaps_new(upload(&u), srgb, &mipmaps));

@@ -76,7 +76,7 @@ static void a_chain_of_a_kernel_and_an_expression(void) {
     qp_kernel *both;
     qp_chain *chain;
 
-    OK(qp_kernel_builder_from_expression("u + rate * slope", &builder));
+    OK(qp_kernel_builder_expression("u + rate * slope", &builder));
     OK(qp_kernel_builder_input(builder, "u", &point));
     OK(qp_kernel_builder_input(builder, "slope", &point));
     OK(qp_kernel_builder_uniform(builder, "rate", "float"));

@@ -40,7 +40,7 @@ pub(crate) fn path_taken(path: ExecutionPath) -> qp_path {
 }
 
 /// As a context's `device`: the best one that works.
-pub const QP_BEST_DEVICE: c_int = -1;
+pub const QP_DEVICE_BEST: c_int = -1;
 
 /// The settings of a context.
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ pub struct qp_context_options {
     pub max_texture_size: usize,
     /// Caps the bytes that the context holds on the GPU. 0 chooses by the device.
     pub memory_budget: u64,
-    /// A place in the `devices` of a `qp_report`, or `QP_BEST_DEVICE`. An adopted context ignores it.
+    /// A place in the `devices` of a `qp_report`, or `QP_DEVICE_BEST`. An adopted context ignores it.
     pub device: c_int,
     /// `QP_PATH_AUTO` by default.
     pub path: qp_path,
@@ -80,7 +80,7 @@ unsafe impl Options for qp_context_options {
         tuning: ptr::null(),
         max_texture_size: 0,
         memory_budget: 0,
-        device: QP_BEST_DEVICE,
+        device: QP_DEVICE_BEST,
         path: QP_PATH_AUTO,
         read_environment: 0,
         allow_reduced_precision: 0,
@@ -130,7 +130,7 @@ pub(crate) unsafe fn builder(options: *const qp_context_options) -> Result<Conte
     if options.memory_budget != 0 {
         builder = builder.memory_budget(options.memory_budget);
     }
-    if options.device != QP_BEST_DEVICE {
+    if options.device != QP_DEVICE_BEST {
         let index = usize::try_from(options.device)
             .map_err(|_| invalid!("device is {}, but devices count from 0", options.device))?;
         builder = builder.device(index);

@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 use std::ffi::{c_char, c_int};
 
-use quadpass::{Kernel, KernelBuilder, RawCompute};
+use quadpass::{Kernel, KernelBuilder};
 
 use super::input::{self, qp_input};
 use super::qp_kernel;
+use super::raw::{self, qp_raw_compute};
 use crate::boundary::{Local, args, call, create, free};
 use crate::context::{self, ContextMut};
 use crate::status::{Result, qp_status};
@@ -19,6 +20,8 @@ pub type BuilderMut<'a> = Option<&'a qp_kernel_builder>;
 
 impl qp_kernel_builder {
     fn new(builder: KernelBuilder) -> Self {
+        // Loops that llvmpipe has cut short would otherwise give NaN, and no word of why.
+        let builder = builder.report_cut_loops(true);
         Self(Local::new(RefCell::new(builder)))
     }
 }
@@ -53,11 +56,11 @@ pub unsafe extern "C" fn qp_kernel_builder_new(
 /// Starts a kernel from an expression, as `qp_evaluate` takes one, so that it can be stepped or chained.
 /// Declare each of its arrays as a point or a broadcast input, and each scalar as a uniform of floats.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn qp_kernel_builder_from_expression(
+pub unsafe extern "C" fn qp_kernel_builder_expression(
     expression: *const c_char,
     out: Option<&mut *mut qp_kernel_builder>,
 ) -> qp_status {
-    create("qp_kernel_builder_from_expression", out, || {
+    create("qp_kernel_builder_expression", out, || {
         // SAFETY: the caller vouches for the text.
         let expression = unsafe { args::text(expression, "expression") }?;
         Ok(qp_kernel_builder::new(Kernel::expression(expression)))
@@ -133,54 +136,25 @@ pub unsafe extern "C" fn qp_kernel_builder_include(
     })
 }
 
-/// Makes the source a compute shader with its own `main`, workgroups of `x * y * z` invocations and an
-/// output of this many channels. `fallback` is the source of an ordinary kernel that runs where the
-/// shader cannot; or NULL.
+/// Makes the source a compute shader with its own `main`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn qp_kernel_builder_raw(
     builder: BuilderMut,
-    x: usize,
-    y: usize,
-    z: usize,
-    channels: usize,
-    fallback: *const c_char,
+    raw: *const qp_raw_compute,
 ) -> qp_status {
     call("qp_kernel_builder_raw", || {
-        let mut raw = RawCompute::new([x, y, z]).channels(channels);
-        // SAFETY: the caller vouches for the text.
-        if let Some(source) = unsafe { args::optional_text(fallback, "fallback") }? {
-            raw = raw.fallback("fallback", source);
-        }
+        // SAFETY: the caller vouches for the struct.
+        let raw = unsafe { raw::convert(raw) }?;
         change(builder, |builder| builder.raw(raw))
     })
 }
 
-/// Makes a run fail with `QP_ERROR_KERNEL_FAULT` for a read outside a window, and for loops that
-/// llvmpipe would cut short. It is slow, and meant for tests.
+/// Makes a run fail with `QP_ERROR_KERNEL_FAULT` for a read outside a window, which otherwise gives NaN,
+/// and on every driver for loops that llvmpipe would cut short. It is slow, and meant for tests.
 #[unsafe(no_mangle)]
 pub extern "C" fn qp_kernel_builder_checking(builder: BuilderMut, on: c_int) -> qp_status {
     call("qp_kernel_builder_checking", || {
         change(builder, |builder| builder.checking(on != 0))
-    })
-}
-
-/// Makes a run fail with `QP_ERROR_KERNEL_FAULT` if the driver did cut its loops short. Otherwise those
-/// elements are NaN.
-#[unsafe(no_mangle)]
-pub extern "C" fn qp_kernel_builder_report_cut_loops(builder: BuilderMut, on: c_int) -> qp_status {
-    call("qp_kernel_builder_report_cut_loops", || {
-        change(builder, |builder| builder.report_cut_loops(on != 0))
-    })
-}
-
-/// Makes a run fail with `QP_ERROR_KERNEL_FAULT` if it reads outside a window. Otherwise that gives NaN.
-#[unsafe(no_mangle)]
-pub extern "C" fn qp_kernel_builder_report_stray_reads(
-    builder: BuilderMut,
-    on: c_int,
-) -> qp_status {
-    call("qp_kernel_builder_report_stray_reads", || {
-        change(builder, |builder| builder.report_stray_reads(on != 0))
     })
 }
 

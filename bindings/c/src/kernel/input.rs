@@ -42,16 +42,14 @@ pub struct qp_sampler {
     pub hardware: c_int,
     /// Is added to every level of detail.
     pub lod_bias: f32,
-    /// The least level of detail, after its bias; 0 by default.
-    pub lod_least: f32,
-    /// The greatest level of detail, after its bias. By default there is no limit.
-    pub lod_most: f32,
+    /// The least and the greatest level of detail, after its bias. By default 0, and no limit.
+    pub lod_clamp: [f32; 2],
 }
 
 // SAFETY: it has only numbers, the larger ones first.
 unsafe impl Growable for qp_sampler {
     const NAME: &str = "qp_sampler";
-    const FIRST_SIZE: usize = offset_of!(Self, lod_most) + size_of::<f32>();
+    const FIRST_SIZE: usize = offset_of!(Self, lod_clamp) + size_of::<[f32; 2]>();
 }
 
 // SAFETY: it starts with its size.
@@ -64,8 +62,7 @@ unsafe impl Options for qp_sampler {
         srgb: 0,
         hardware: 0,
         lod_bias: 0.0,
-        lod_least: 0.0,
-        lod_most: f32::MAX,
+        lod_clamp: [0.0, f32::MAX],
     };
 }
 
@@ -77,7 +74,7 @@ impl qp_sampler {
             .srgb(self.srgb != 0)
             .hardware(self.hardware != 0)
             .lod_bias(self.lod_bias)
-            .lod_clamp(self.lod_least, self.lod_most))
+            .lod_clamp(self.lod_clamp[0], self.lod_clamp[1]))
     }
 }
 

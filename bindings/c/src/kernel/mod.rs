@@ -6,6 +6,8 @@
 
 pub mod input;
 
+pub mod raw;
+
 pub mod builder;
 
 pub mod mipmaps;

@@ -64,6 +64,9 @@ pub extern "C" fn qp_set_workgroups(kernel: KernelMut, x: usize, y: usize, z: us
 
 /// Runs a kernel of one output, once for each element of `dst`. Every input must have been bound and
 /// every uniform set that has no default.
+///
+/// It gives `QP_ERROR_KERNEL_FAULT` if the driver cut a loop short. Only llvmpipe does that, and only there
+/// does a run of a kernel with loops wait for its result.
 #[unsafe(no_mangle)]
 pub extern "C" fn qp_run(kernel: KernelMut, dst: ArrayMut) -> qp_status {
     call("qp_run", || {

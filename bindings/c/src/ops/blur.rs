@@ -32,7 +32,7 @@ pub const QP_ALPHA_STRAIGHT: qp_alpha = 801;
 pub const QP_ALPHA_PREMULTIPLIED: qp_alpha = 802;
 
 /// As a blur's `radius`: `floor(4 sigma + 0.5)`, or with fixed taps `sqrt(18) sigma`.
-pub const QP_DEFAULT_RADIUS: f64 = -1.0;
+pub const QP_RADIUS_DEFAULT: f64 = -1.0;
 
 /// The settings of `qp_blur`.
 #[derive(Clone, Copy)]
@@ -46,7 +46,7 @@ pub struct qp_blur_options {
     pub sigma_across: f64,
     /// The standard deviation down the columns.
     pub sigma_down: f64,
-    /// How far the weights go, or `QP_DEFAULT_RADIUS`. Only with fixed taps may it be fractional.
+    /// How far the weights go, or `QP_RADIUS_DEFAULT`. Only with fixed taps may it be fractional.
     pub radius: f64,
     /// `QP_BORDER_CLAMP` by default.
     pub border: qp_border,
@@ -75,7 +75,7 @@ unsafe impl Options for qp_blur_options {
         downsample: 0,
         sigma_across: 0.0,
         sigma_down: 0.0,
-        radius: QP_DEFAULT_RADIUS,
+        radius: QP_RADIUS_DEFAULT,
         border: QP_BORDER_CLAMP,
         border_value: 0.0,
         method: QP_BLUR_EXACT,
@@ -91,7 +91,7 @@ impl qp_blur_options {
             .border(choices::border(self.border, self.border_value)?)
             .method(self.method()?)
             .linear_light(self.linear_light != 0);
-        if self.radius != QP_DEFAULT_RADIUS {
+        if self.radius != QP_RADIUS_DEFAULT {
             options = options.radius(self.radius);
         }
         match (alpha(self.alpha_input)?, alpha(self.alpha_output)?) {

@@ -10,7 +10,7 @@ use crate::boundary::{args, call};
 use crate::status::{Result, ensure, invalid, qp_status};
 
 /// What a name in an expression stands for: an array, as `{"x", x, 0, {0}}`, or a scalar that is the
-/// same for every element, as `{"k", NULL, 1, {2.5f}}`.
+/// same for every element, as `{"k", NULL, 1, {2.5f}}`. This struct is final: no release will add to it.
 #[repr(C)]
 pub struct qp_operand {
     /// The name.

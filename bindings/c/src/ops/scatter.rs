@@ -23,19 +23,19 @@ pub extern "C" fn qp_histogram(
     })
 }
 
-/// Adds each of `values` to the element of `target` that its index names, counting over all in row order.
-/// Values with the same index add up. After a failure `target` is as it was.
+/// Adds each of `values` to the element of `dst` that its index names, counting over all in row order.
+/// Values with the same index add up. After a failure `dst` is as it was.
 #[unsafe(no_mangle)]
 pub extern "C" fn qp_scatter_add(
-    target: ArrayMut,
     indices: Option<&qp_int_array>,
     values: Option<&qp_array>,
+    dst: ArrayMut,
 ) -> qp_status {
     call("qp_scatter_add", || {
         let indices = int_array::get(indices, "indices")?;
         let values = input(values, "values")?;
-        let mut target = output(target, "target")?;
-        *target = ops::scatter_add(&*target, indices, &values)?;
+        let mut dst = output(dst, "dst")?;
+        *dst = ops::scatter_add(&*dst, indices, &values)?;
         Ok(())
     })
 }
@@ -44,9 +44,9 @@ pub extern "C" fn qp_scatter_add(
 /// A share that falls outside goes where `border` would have read it from, and past a constant one is lost.
 #[unsafe(no_mangle)]
 pub extern "C" fn qp_deposit(
-    target: ArrayMut,
     positions: Option<&qp_array>,
     values: Option<&qp_array>,
+    dst: ArrayMut,
     filter: qp_filter,
     border: qp_border,
 ) -> qp_status {
@@ -56,8 +56,8 @@ pub extern "C" fn qp_deposit(
         let border = choices::border(border, 0.0)?;
         let positions = input(positions, "positions")?;
         let values = input(values, "values")?;
-        let mut target = output(target, "target")?;
-        *target = ops::deposit(&*target, &*positions, &values, filter, border)?;
+        let mut dst = output(dst, "dst")?;
+        *dst = ops::deposit(&*dst, &*positions, &values, filter, border)?;
         Ok(())
     })
 }
