@@ -7,7 +7,7 @@ use quadpass::doctor::{Check, SelfTest};
 use quadpass::{Device, Info};
 
 use crate::boundary::arena::Arena;
-use crate::boundary::{create, free};
+use crate::boundary::{create, free, wording};
 use crate::context::info::qp_info;
 use crate::context::options::{self, path_taken, qp_context_options, qp_path};
 use crate::context::{self, ContextMut};
@@ -97,7 +97,8 @@ impl Owner {
     ) -> Self {
         let mut arena = Arena::default();
         let devices = devices.iter().map(|one| device(one, &mut arena)).collect();
-        let advice = advice.iter().map(|line| arena.text(line)).collect();
+        let advice = advice.iter().map(|line| wording::for_c(line));
+        let advice = advice.map(|line| arena.text(&line)).collect();
 
         let mut checks = Vec::new();
         let mut special_values = Vec::new();
@@ -149,7 +150,7 @@ fn device(device: &Device, arena: &mut Arena) -> *const qp_device {
 fn check(check: &Check, path: qp_path, arena: &mut Arena) -> *const qp_check {
     let (max_error, error) = match &check.max_error {
         Ok(max_error) => (*max_error, ptr::null()),
-        Err(error) => (f64::NAN, arena.text(&error.to_string())),
+        Err(error) => (f64::NAN, arena.text(&wording::for_c(&error.to_string()))),
     };
     let check = qp_check {
         name: arena.text(check.name),

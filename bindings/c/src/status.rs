@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use quadpass::ErrorKind;
 
-use crate::boundary::thread;
+use crate::boundary::{thread, wording};
 
 /// `QP_OK`, or one of the `QP_ERROR_` codes. A later release may add codes.
 pub type qp_status = i32;
@@ -73,7 +73,7 @@ impl From<quadpass::Error> for Failure {
         };
         Self {
             status,
-            message: error.to_string(),
+            message: wording::for_c(&error.to_string()),
         }
     }
 }

@@ -34,7 +34,7 @@ static void settings_take_effect(void) {
     CHECK(info->renderer[0] && info->vendor[0] && info->version[0]);
 
     FAILS(qp_context_set_path(context, QP_PATH_COMPUTE), QP_ERROR_UNSUPPORTED, "compute path");
-    FAILS(qp_array_zeros(context, 1024, 1024, 4, &array), QP_ERROR_OUT_OF_MEMORY, "budget");
+    FAILS(qp_array_zeros(context, 1024, 1024, 4, &array), QP_ERROR_OUT_OF_MEMORY, "raise memory_budget, or free");
     qp_context_free(context);
 }
 

@@ -64,9 +64,9 @@ static void wrong_arguments(void) {
     INVALID(qp_bind(kernel, NULL, src), "name is NULL");
     INVALID(qp_bind(kernel, "u", upload(&pairs)), "has 2");
     INVALID(qp_bind_mipmaps(kernel, "u", NULL), "mipmaps is NULL");
-    INVALID(qp_set_float(kernel, "K", 3), "no uniform called \"K\"");
-    INVALID(qp_set_float(kernel, "n", 3), "declared as int");
-    INVALID(qp_set_int(kernel, "k", 3), "declared as float");
+    INVALID(qp_set_float(kernel, "K", 3), "no uniform called \"K\"; it has k, n");
+    INVALID(qp_set_float(kernel, "n", 3), "declared as int; use qp_set_int");
+    INVALID(qp_set_int(kernel, "k", 3), "declared as float; use qp_set_float");
     INVALID(qp_set_floats(kernel, "k", two, 2), "not 2");
     INVALID(qp_set_ints(kernel, "n", NULL, 1), "values is NULL");
     INVALID(qp_run(NULL, dst), "kernel is NULL");
@@ -134,9 +134,12 @@ static void faults_are_caught(void) {
     const grid turns = {1, 3, 1, {70000, 140000, 210000}};
     qp_array *dst = like(&NUMBERS);
     qp_status status;
+    float sum;
 
     FAILS(qp_run(watched(stray, 1), dst), QP_ERROR_KERNEL_FAULT, "u(2, 0)");
     FAILS(qp_run(watched(long_loop, 1), dst), QP_ERROR_KERNEL_FAULT, "loops");
+    INVALID(qp_sum(dst, &sum, 1), "the op that wrote it failed");
+    CHECK(!strstr(qp_last_error(), "cancelled"));
 
     /* A driver either finishes the loop, or cuts it short and is found out. */
     status = qp_run(watched(long_loop, 0), dst);

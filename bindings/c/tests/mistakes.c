@@ -113,6 +113,23 @@ static void a_wrong_dst_is_refused_before_any_work(void) {
     qp_int_array_free(ints);
 }
 
+static void messages_use_the_names_of_the_header(void) {
+    const grid one = zeros(1, 1, 1), position = zeros(1, 1, 2);
+    const size_t first = 0;
+    qp_array *a = upload(&NUMBERS), *long_row;
+    qp_int_array *ints;
+
+    OK(qp_int_array_upload(gpu, 1, 1, &first, 1, &ints));
+    INVALID(qp_take(a, ints, like(&one), QP_ALONG_ROWS), "with QP_ALONG_ROWS");
+    INVALID(qp_take(a, ints, like(&one), QP_ALONG_COLUMNS), "with QP_ALONG_COLUMNS");
+    qp_int_array_free(ints);
+
+    OK(qp_array_zeros(gpu, 1, (1 << 22) + 1, 1, &long_row));
+    FAILS(qp_deposit(upload(&position), upload(&one), long_row, QP_FILTER_NEAREST, QP_BORDER_WRAP),
+          QP_ERROR_LIMIT_EXCEEDED, "a dst of");
+    qp_array_free(long_row);
+}
+
 static void numbers_that_are_no_constant(void) {
     qp_array *a = upload(&NUMBERS), *b = like(&NUMBERS);
     float room[4];
@@ -206,6 +223,7 @@ void test_mistakes(void) {
     null_pointers();
     wrong_sizes();
     a_wrong_dst_is_refused_before_any_work();
+    messages_use_the_names_of_the_header();
     numbers_that_are_no_constant();
     wrong_options();
     wrong_expressions();

@@ -51,6 +51,11 @@ static void scopes_that_cannot_begin_or_end(void) {
     INVALID(qp_end(other), "in no scope");
     CHECK(qp_end(gpu) == QP_ERROR_INVALID_ARGUMENT);
 
+    OK(qp_begin(gpu));
+    INVALID(qp_begin(other), "another context is in a scope");
+    CHECK(!strstr(qp_last_error(), "callback"));
+    CHECK(qp_end(other) == QP_ERROR_INVALID_ARGUMENT && qp_end(gpu) == QP_ERROR_INVALID_ARGUMENT);
+
     /* A program that checks only `qp_end` learns that `qp_begin` failed. */
     OK(qp_context_release(other));
     FAILS(qp_begin(other), QP_ERROR_CONTEXT_LOST, "released");

@@ -6,6 +6,7 @@ pub mod args;
 pub mod growable;
 mod local;
 pub mod thread;
+pub mod wording;
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};

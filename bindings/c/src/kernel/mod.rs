@@ -85,8 +85,12 @@ fn find<'a, D>(
         }
         others.push(other);
     }
+    let known = match others[..] {
+        [] => "none".to_owned(),
+        _ => others.join(", "),
+    };
     Err(invalid!(
-        "{} has no {what} called {name:?}, only {others:?}",
+        "{} has no {what} called {name:?}; it has {known}",
         kernel.name()
     ))
 }

@@ -65,12 +65,16 @@ unsafe fn set(kernel: KernelMut, name: *const c_char, numbers: Numbers<'_>) -> R
         of.number_count(),
         numbers.len()
     );
-    let numbers = numbers.suiting(of).ok_or_else(|| {
-        invalid!(
-            "{}: {name} is declared as {of}, which this function cannot set",
+    let remedy = match numbers {
+        Numbers::Floats(_) => "qp_set_int or qp_set_ints",
+        Numbers::Ints(_) => "qp_set_float or qp_set_floats",
+    };
+    let Some(numbers) = numbers.suiting(of) else {
+        return Err(invalid!(
+            "{}: {name} is declared as {of}; use {remedy}",
             kernel.name()
-        )
-    })?;
+        ));
+    };
     contents.arguments.borrow_mut().uniforms[slot] = Some(numbers);
     Ok(())
 }
