@@ -1369,7 +1369,10 @@ qp_status qp_take(const qp_array *src,
 
 /**
  * Makes one row of the elements of `src` where `mask`, which has one channel, is not 0. It waits for the
- * GPU. No array is empty, so if there are none the call succeeds and `*out` is NULL.
+ * GPU.
+ *
+ * No array is empty, so if nothing is kept the call succeeds and `*out` is NULL. Check for that before you
+ * use the result, in a scope too.
  */
 qp_status qp_compact(const qp_array *src,
                      const qp_array *mask,

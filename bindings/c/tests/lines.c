@@ -126,6 +126,8 @@ static void compaction_of_some_and_of_none(void) {
     OK(qp_compact(upload(&g), upload(&none), &row));
     OK(qp_nonzero(upload(&none), &indices));
     CHECK(row == NULL && indices == NULL);
+    INVALID(qp_array_shape(row, NULL, NULL, NULL), "qp_compact kept nothing");
+    INVALID(qp_int_array_shape(indices, NULL, NULL, NULL), "qp_nonzero kept nothing");
 }
 
 static void histogram_counts_what_is_in_range(void) {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use quadpass::{Context, IntArray};
 
-use super::{give_sizes, qp_array};
+use super::{give_sizes, qp_array, required};
 use crate::boundary::{Local, args, call, create, free};
 use crate::context::{self, ContextMut};
 use crate::status::{Result, ensure, qp_status};
@@ -34,9 +34,13 @@ impl qp_int_array {
     }
 }
 
+fn contents<'a>(handle: Option<&'a qp_int_array>, name: &str) -> Result<&'a Contents> {
+    required(handle, name, "qp_nonzero")?.0.get(name)
+}
+
 /// The numbers of the argument called `name`.
 pub(crate) fn get<'a>(handle: Option<&'a qp_int_array>, name: &str) -> Result<&'a IntArray> {
-    Ok(&args::required(handle, name)?.0.get(name)?.numbers)
+    Ok(&contents(handle, name)?.numbers)
 }
 
 /// Makes an array of one channel from `count` numbers, row by row. `count` is `rows * cols`.
@@ -77,7 +81,7 @@ pub extern "C" fn qp_int_array_to_floats(
     out: Option<&mut *mut qp_array>,
 ) -> qp_status {
     create("qp_int_array_to_floats", out, || {
-        let src = args::required(src, "src")?.0.get("src")?;
+        let src = contents(src, "src")?;
         Ok(qp_array::new(&src.context, src.numbers.to_floats()?))
     })
 }

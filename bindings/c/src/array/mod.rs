@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use quadpass::{Context, DynArray, Shape};
 
-use crate::boundary::{Local, args, call, clear, create, free};
+use crate::boundary::{Local, call, clear, create, free};
 use crate::context::{self, ContextMut};
 use crate::status::{Result, ensure, invalid, qp_status};
 
@@ -74,7 +74,17 @@ impl Array {
 
 /// The array of the argument called `name`.
 pub(crate) fn get<'a>(handle: Option<&'a qp_array>, name: &str) -> Result<&'a Rc<Array>> {
-    args::required(handle, name)?.0.get(name)
+    required(handle, name, "qp_compact")?.0.get(name)
+}
+
+/// As `args::required`, with a hint: even a call that succeeded may have given a null array. `selector`
+/// is the function that does so for this kind of array.
+fn required<T>(handle: Option<T>, name: &str, selector: &str) -> Result<T> {
+    handle.ok_or_else(|| {
+        invalid!(
+            "{name} is NULL, as an array is if making it failed, or if {selector} kept nothing"
+        )
+    })
 }
 
 /// Borrows the argument called `name` as an input.

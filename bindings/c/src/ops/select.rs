@@ -52,7 +52,10 @@ pub extern "C" fn qp_take(
 }
 
 /// Makes one row of the elements of `src` where `mask`, which has one channel, is not 0. It waits for the
-/// GPU. No array is empty, so if there are none the call succeeds and `*out` is NULL.
+/// GPU.
+///
+/// No array is empty, so if nothing is kept the call succeeds and `*out` is NULL. Check for that before you
+/// use the result, in a scope too.
 #[unsafe(no_mangle)]
 pub extern "C" fn qp_compact(
     src: Option<&qp_array>,
@@ -61,7 +64,8 @@ pub extern "C" fn qp_compact(
 ) -> qp_status {
     create_if_any("qp_compact", out, || {
         let src = array::get(src, "src")?;
-        let kept = ops::compact(&*src.read(), &*input(mask, "mask")?)?;
+        let mask = input(mask, "mask")?;
+        let kept = ops::compact(&*src.read(), &*mask)?;
         Ok(kept.map(|kept| qp_array::new(&src.context, kept)))
     })
 }

@@ -13,7 +13,7 @@ static struct Gpu {
 
     ~Gpu() {
         const bool refuses = qp_transpose(numbers, NULL) == QP_ERROR_INVALID_ARGUMENT;
-        const bool explains = std::strcmp(qp_last_error(), "qp_transpose: dst is NULL") == 0;
+        const bool explains = std::strstr(qp_last_error(), "qp_transpose: dst is NULL") != NULL;
         if (!refuses || !explains) std::abort();
         qp_context_free(context);
         qp_array_free(numbers);
