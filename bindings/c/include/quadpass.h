@@ -1395,7 +1395,8 @@ qp_status qp_histogram(const qp_array *src,
 
 /**
  * Adds each of `values` to the element of `dst` that its index names, counting over all in row order.
- * Values with the same index add up. After a failure `dst` is as it was.
+ * Values with the same index add up. It needs memory for one more array the size of `dst`, which after a
+ * failure is as it was.
  */
 qp_status qp_scatter_add(const qp_int_array *indices,
                          const qp_array *values,
@@ -1577,7 +1578,8 @@ qp_status qp_set_floats(qp_kernel *kernel, const char *name, const float *values
 qp_status qp_set_ints(qp_kernel *kernel, const char *name, const int32_t *values, size_t count);
 
 /**
- * Sets the `step_index` that later runs see. It is 0 at first, and no run changes it.
+ * Sets the `step_index` that later runs see. It is 0 at first, and no run changes it: each call of
+ * `qp_run_steps` counts up from it anew.
  */
 qp_status qp_set_step_index(qp_kernel *kernel, uint64_t index);
 
@@ -1637,8 +1639,8 @@ qp_status qp_chain_then(qp_chain *chain,
  * Checks the chain, and makes the kernel whose outputs are the latest of `count` names.
  *
  * Its inputs are those that found no output to read, and uniforms of one name have one value. In
- * `qp_run_steps`, a result replaces the input of its own name; list such results first. A chain with none
- * cannot take steps.
+ * `qp_run_steps`, a result replaces the input of its own name; list such results first. A chain that has
+ * no such result cannot take steps.
  */
 qp_status qp_chain_build(const qp_chain *chain,
                          const char *const *results,

@@ -196,12 +196,9 @@ pub extern "C" fn qp_context_self_test(
 ) -> qp_status {
     create("qp_context_self_test", as_owner(out), || {
         let context = context::get(context)?;
-        Ok(Owner::new(
-            &[],
-            Ok(context.info()),
-            &[context.self_test()],
-            &[],
-        ))
+        let info = context.info();
+        let test = context.self_test();
+        Ok(Owner::new(&[], Ok(info), &[test], &[]))
     })
 }
 

@@ -71,10 +71,12 @@ impl From<quadpass::Error> for Failure {
             // That leaves cancelling, for which C has no callback.
             _ => QP_ERROR_INTERNAL,
         };
-        Self {
-            status,
-            message: wording::for_c(&error.to_string()),
-        }
+        let message = match status {
+            // This one quotes the caller's source, which must stay as it is.
+            QP_ERROR_COMPILE => error.to_string(),
+            _ => wording::for_c(&error.to_string()),
+        };
+        Self { status, message }
     }
 }
 

@@ -42,6 +42,7 @@ pub extern "C" fn qp_import(dst: ArrayMut, target: c_uint, texture: c_uint) -> q
 pub extern "C" fn qp_export(src: Option<&qp_array>, target: c_uint, texture: c_uint) -> qp_status {
     call("qp_export", || {
         let src = input(src, "src")?;
-        Ok(src.export(&texture_like(&src, target, texture)?)?)
+        let texture = texture_like(&src, target, texture)?;
+        Ok(src.export(&texture)?)
     })
 }

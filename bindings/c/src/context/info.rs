@@ -91,7 +91,8 @@ pub extern "C" fn qp_context_info(
 ) -> qp_status {
     clear(&mut info, ptr::null());
     call("qp_context_info", || {
-        *args::required(info, "info")? = contents(context)?.info;
+        let info = args::required(info, "info")?;
+        *info = contents(context)?.info;
         Ok(())
     })
 }
@@ -104,7 +105,8 @@ pub extern "C" fn qp_context_path(
 ) -> qp_status {
     clear(&mut path, 0);
     call("qp_context_path", || {
-        *args::required(path, "path")? = path_taken(get(context)?.path());
+        let path = args::required(path, "path")?;
+        *path = path_taken(get(context)?.path());
         Ok(())
     })
 }

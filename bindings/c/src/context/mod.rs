@@ -136,7 +136,9 @@ pub unsafe extern "C" fn qp_context_adopt(
 #[unsafe(no_mangle)]
 pub extern "C" fn qp_context_set_path(context: ContextMut, path: qp_path) -> qp_status {
     call("qp_context_set_path", || {
-        Ok(get(context)?.set_path(options::path(path)?)?)
+        let context = get(context)?;
+        let path = options::path(path)?;
+        Ok(context.set_path(path)?)
     })
 }
 

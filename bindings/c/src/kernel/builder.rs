@@ -95,8 +95,9 @@ pub unsafe extern "C" fn qp_kernel_builder_uniform(
         // SAFETY: the caller vouches for the text.
         let name = unsafe { args::text(name, "name") }?;
         // SAFETY: the same.
-        let of = unsafe { args::text(type_name, "type_name") }?.parse()?;
-        change(builder, |builder| builder.uniform_of(name, of))
+        let type_name = unsafe { args::text(type_name, "type_name") }?;
+        let uniform_type = type_name.parse()?;
+        change(builder, |builder| builder.uniform_of(name, uniform_type))
     })
 }
 

@@ -62,8 +62,8 @@ pub unsafe extern "C" fn qp_chain_then(
 /// Checks the chain, and makes the kernel whose outputs are the latest of `count` names.
 ///
 /// Its inputs are those that found no output to read, and uniforms of one name have one value. In
-/// `qp_run_steps`, a result replaces the input of its own name; list such results first. A chain with none
-/// cannot take steps.
+/// `qp_run_steps`, a result replaces the input of its own name; list such results first. A chain that has
+/// no such result cannot take steps.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn qp_chain_build(
     chain: Option<&qp_chain>,

@@ -54,7 +54,8 @@ pub extern "C" fn qp_mipmaps_levels(
 ) -> qp_status {
     clear(&mut levels, 0);
     call("qp_mipmaps_levels", || {
-        *args::required(levels, "levels")? = get(mipmaps)?.mipmaps.levels();
+        let levels = args::required(levels, "levels")?;
+        *levels = get(mipmaps)?.mipmaps.levels();
         Ok(())
     })
 }

@@ -42,7 +42,8 @@ impl Output {
     }
 }
 
-/// Sets the `step_index` that later runs see. It is 0 at first, and no run changes it.
+/// Sets the `step_index` that later runs see. It is 0 at first, and no run changes it: each call of
+/// `qp_run_steps` counts up from it anew.
 #[unsafe(no_mangle)]
 pub extern "C" fn qp_set_step_index(kernel: KernelMut, index: u64) -> qp_status {
     call("qp_set_step_index", || {

@@ -48,11 +48,7 @@ impl Numbers<'_> {
     }
 }
 
-/// # Safety
-/// `name` is null, or points to text.
-unsafe fn set(kernel: KernelMut, name: *const c_char, numbers: Numbers<'_>) -> Result<()> {
-    // SAFETY: the caller's promise is the same.
-    let name = unsafe { args::text(name, "name") }?;
+fn set(kernel: KernelMut, name: &str, numbers: Numbers<'_>) -> Result<()> {
     let contents = get(kernel)?;
     let kernel = &contents.kernel;
     let uniforms = kernel.uniforms().iter();
@@ -86,8 +82,9 @@ pub unsafe extern "C" fn qp_set_float(
     name: *const c_char,
     value: f32,
 ) -> qp_status {
-    // SAFETY: the caller vouches for the text.
-    call("qp_set_float", || unsafe {
+    call("qp_set_float", || {
+        // SAFETY: the caller vouches for the text.
+        let name = unsafe { args::text(name, "name") }?;
         set(kernel, name, Numbers::Floats(&[value]))
     })
 }
@@ -99,8 +96,9 @@ pub unsafe extern "C" fn qp_set_int(
     name: *const c_char,
     value: i32,
 ) -> qp_status {
-    // SAFETY: the caller vouches for the text.
-    call("qp_set_int", || unsafe {
+    call("qp_set_int", || {
+        // SAFETY: the caller vouches for the text.
+        let name = unsafe { args::text(name, "name") }?;
         set(kernel, name, Numbers::Ints(&[value]))
     })
 }
@@ -114,9 +112,11 @@ pub unsafe extern "C" fn qp_set_floats(
     values: *const f32,
     count: usize,
 ) -> qp_status {
-    // SAFETY: the caller vouches for the text and the numbers.
-    call("qp_set_floats", || unsafe {
-        let values = args::list(values, count, "values")?;
+    call("qp_set_floats", || {
+        // SAFETY: the caller vouches for the text.
+        let name = unsafe { args::text(name, "name") }?;
+        // SAFETY: the caller vouches for the numbers.
+        let values = unsafe { args::list(values, count, "values") }?;
         set(kernel, name, Numbers::Floats(values))
     })
 }
@@ -129,9 +129,11 @@ pub unsafe extern "C" fn qp_set_ints(
     values: *const i32,
     count: usize,
 ) -> qp_status {
-    // SAFETY: the caller vouches for the text and the numbers.
-    call("qp_set_ints", || unsafe {
-        let values = args::list(values, count, "values")?;
+    call("qp_set_ints", || {
+        // SAFETY: the caller vouches for the text.
+        let name = unsafe { args::text(name, "name") }?;
+        // SAFETY: the caller vouches for the numbers.
+        let values = unsafe { args::list(values, count, "values") }?;
         set(kernel, name, Numbers::Ints(values))
     })
 }

@@ -64,7 +64,8 @@ pub unsafe extern "C" fn qp_fill(dst: ArrayMut, value: *const f32, count: usize)
     call("qp_fill", || {
         // SAFETY: the caller vouches for the numbers.
         let value = unsafe { args::list(value, count, "value") }?;
-        Ok(ops::fill(&mut *output(dst, "dst")?, value)?)
+        let mut dst = output(dst, "dst")?;
+        Ok(ops::fill(&mut *dst, value)?)
     })
 }
 

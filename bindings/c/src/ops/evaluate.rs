@@ -86,17 +86,16 @@ pub unsafe extern "C" fn qp_evaluate(
         let expression = unsafe { args::text(expression, "expression") }?;
         // SAFETY: the caller vouches for the operands.
         let operands = unsafe { args::list(operands, count, "operands") }?;
-        // SAFETY: and for what they point to.
-        let held = operands.iter().map(|operand| unsafe { operand.hold() });
-        let held = held.collect::<Result<Vec<_>>>()?;
-        let named: Vec<_> = held
-            .iter()
-            .map(|(name, held)| (*name, held.operand()))
-            .collect();
-        Ok(ops::evaluate_into(
-            expression,
-            &named,
-            &mut *output(dst, "dst")?,
-        )?)
+        let mut held = Vec::new();
+        for operand in operands {
+            // SAFETY: the caller vouches for what each operand points to.
+            held.push(unsafe { operand.hold() }?);
+        }
+        let mut named = Vec::new();
+        for (name, value) in &held {
+            named.push((*name, value.operand()));
+        }
+        let mut dst = output(dst, "dst")?;
+        Ok(ops::evaluate_into(expression, &named, &mut *dst)?)
     })
 }

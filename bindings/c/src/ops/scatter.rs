@@ -24,7 +24,8 @@ pub extern "C" fn qp_histogram(
 }
 
 /// Adds each of `values` to the element of `dst` that its index names, counting over all in row order.
-/// Values with the same index add up. After a failure `dst` is as it was.
+/// Values with the same index add up. It needs memory for one more array the size of `dst`, which after a
+/// failure is as it was.
 #[unsafe(no_mangle)]
 pub extern "C" fn qp_scatter_add(
     indices: Option<&qp_int_array>,
