@@ -11,8 +11,10 @@
  * - A handle belongs to the thread that made it. On any other, a call gives `QP_ERROR_WRONG_THREAD`.
  * - A free takes NULL, may come in any order and on any thread, and makes no GL call.
  * - Sizes are rows, then columns. Row 0 is first in memory. An element has 1 to 4 channels.
- * - An op overwrites `dst`, which has the result's shape and channels, and is none of the inputs.
+ * - An op takes its inputs, then `dst`, then its settings. It overwrites `dst`, which has the result's
+ *   shape and channels, and is none of the inputs.
  * - A struct that starts with `size` may grow. Fill it with its `_init` function, then change fields.
+ * - `qp_region` and `qp_operand` never grow, so they may be written as literals.
  * - An `int` that switches something on is true unless it is 0.
  */
 
@@ -27,12 +29,12 @@
 /**
  * As a context's `device`: the best one that works.
  */
-#define QP_BEST_DEVICE -1
+#define QP_DEVICE_BEST (-1)
 
 /**
  * As a blur's `radius`: `floor(4 sigma + 0.5)`, or with fixed taps `sqrt(18) sigma`.
  */
-#define QP_DEFAULT_RADIUS -1.0
+#define QP_RADIUS_DEFAULT (-1.0)
 
 /**
  * A two-dimensional array on the GPU, of any size, whose elements are 1 to 4 floats.
@@ -109,7 +111,7 @@ typedef struct qp_context_options {
    */
   uint64_t memory_budget;
   /**
-   * A place in the `devices` of a `qp_report`, or `QP_BEST_DEVICE`. An adopted context ignores it.
+   * A place in the `devices` of a `qp_report`, or `QP_DEVICE_BEST`. An adopted context ignores it.
    */
   int device;
   /**
@@ -243,7 +245,12 @@ typedef struct qp_stats {
 } qp_stats;
 
 /**
- * A rectangle of an array.
+ * One of the `QP_SAMPLE_` constants: the type of the numbers in your memory.
+ */
+typedef int32_t qp_sample_type;
+
+/**
+ * A rectangle of an array. This struct is final: no release will add to it.
  */
 typedef struct qp_region {
   /**
@@ -263,11 +270,6 @@ typedef struct qp_region {
    */
   size_t cols;
 } qp_region;
-
-/**
- * One of the `QP_SAMPLE_` constants: the type of the numbers in your memory.
- */
-typedef int32_t qp_sample;
 
 /**
  * One of the `QP_BORDER_` modes: what a read finds outside an array.
@@ -305,7 +307,7 @@ typedef struct qp_blur_options {
    */
   double sigma_down;
   /**
-   * How far the weights go, or `QP_DEFAULT_RADIUS`. Only with fixed taps may it be fractional.
+   * How far the weights go, or `QP_RADIUS_DEFAULT`. Only with fixed taps may it be fractional.
    */
   double radius;
   /**
@@ -374,6 +376,24 @@ typedef struct qp_sobel_options {
 } qp_sobel_options;
 
 /**
+ * The settings of `qp_correlate` and `qp_correlate_separable`.
+ */
+typedef struct qp_correlate_options {
+  /**
+   * Set by `qp_correlate_options_init`.
+   */
+  size_t size;
+  /**
+   * `QP_BORDER_CLAMP` by default.
+   */
+  qp_border border;
+  /**
+   * The value of a constant border.
+   */
+  float border_value;
+} qp_correlate_options;
+
+/**
  * The settings of `qp_matmul`.
  */
 typedef struct qp_matmul_options {
@@ -414,7 +434,7 @@ typedef int32_t qp_interpolation;
 
 /**
  * What a name in an expression stands for: an array, as `{"x", x, 0, {0}}`, or a scalar that is the
- * same for every element, as `{"k", NULL, 1, {2.5f}}`.
+ * same for every element, as `{"k", NULL, 1, {2.5f}}`. This struct is final: no release will add to it.
  */
 typedef struct qp_operand {
   /**
@@ -484,13 +504,9 @@ typedef struct qp_sampler {
    */
   float lod_bias;
   /**
-   * The least level of detail, after its bias; 0 by default.
+   * The least and the greatest level of detail, after its bias. By default 0, and no limit.
    */
-  float lod_least;
-  /**
-   * The greatest level of detail, after its bias. By default there is no limit.
-   */
-  float lod_most;
+  float lod_clamp[2];
 } qp_sampler;
 
 /**
@@ -535,6 +551,28 @@ typedef struct qp_input {
    */
   float border_value;
 } qp_input;
+
+/**
+ * The description of a raw kernel: a compute shader with its own `main`.
+ */
+typedef struct qp_raw_compute {
+  /**
+   * Set by `qp_raw_compute_init`.
+   */
+  size_t size;
+  /**
+   * The invocations of one workgroup, along x, y and z.
+   */
+  size_t workgroup[3];
+  /**
+   * The output's channels; 1 by default.
+   */
+  size_t channels;
+  /**
+   * The source of an ordinary kernel that runs where the shader cannot; or NULL.
+   */
+  const char *fallback;
+} qp_raw_compute;
 
 /**
  * A GPU or software renderer on which a context can be opened.
@@ -915,7 +953,7 @@ const char *qp_version(void);
  * Opens a headless context of quadpass's own. `options` may be NULL.
  *
  * It makes itself current for each call. If an application's context was current, that one is current
- * again afterwards.
+ * again afterwards. If none was, this one stays current, until a scope of it ends.
  */
 qp_status qp_context_new(const qp_context_options *options,
                          qp_context **out);
@@ -925,8 +963,11 @@ qp_status qp_context_new(const qp_context_options *options,
  * only during this call.
  *
  * That context must be current in every call that is given this handle, or an array or a kernel of it,
- * except in the frees. Each call leaves the GL state as it found it. Leave quadpass's GL objects alone,
- * and call `qp_context_release` at the end, unless the GL context is about to be destroyed.
+ * except in the frees. A call fails if no context is current, or one of quadpass's own; but it cannot
+ * notice another of the application's.
+ *
+ * Each call leaves the GL state as it found it. Leave quadpass's GL objects alone, and call
+ * `qp_context_release` at the end, unless the GL context is about to be destroyed.
  */
 qp_status qp_context_adopt(const qp_context_options *options,
                            qp_loader loader,
@@ -950,6 +991,9 @@ qp_status qp_context_trim(qp_context *context);
 /**
  * Deletes every GL object that quadpass made in the context, those of live arrays and kernels too. All
  * later work gives `QP_ERROR_CONTEXT_LOST`. The handles must still be freed.
+ *
+ * It does so even in a scope that has failed, which must still be ended. An adopted context must be
+ * current, or it keeps the objects until it is destroyed.
  */
 qp_status qp_context_release(qp_context *context);
 
@@ -989,19 +1033,23 @@ const char *qp_profile_name(size_t index);
 /**
  * Begins a scope, which lasts until `qp_end`. Call that whatever this returns. Scopes may nest.
  *
- * On an adopted context the application's GL state is set aside once, and not by each call. Make no GL
- * call of your own inside. A context of quadpass's own stays current throughout, so an adopted one
- * must not be used inside its scope.
- *
  * Once a call on this thread has failed, this one included, all later calls do nothing and return the
- * same status, until the outermost scope ends. So it is enough to check `qp_end`. The frees and the
- * `_init` functions still do their work.
+ * same status, until the outermost scope ends. So it is enough to check `qp_end`. The frees, the `_init`
+ * functions and `qp_context_release` still do their work.
+ *
+ * If `context` is NULL, the scope has failed from the start. If this thread's last attempt to open or
+ * adopt a context failed, the scope has that status and cause.
+ *
+ * On an adopted context the application's GL state is set aside once, and not by each call. Make no GL
+ * call of your own inside. A context of quadpass's own stays current throughout, so a call on an adopted
+ * one fails inside its scope.
  */
 qp_status qp_begin(qp_context *context);
 
 /**
- * Ends the scope that this thread began last, and restores the application's GL state. Returns the
- * first failure since the outermost `qp_begin`, whose message `qp_last_error` still has.
+ * Ends the scope that this thread began last, and restores the application's GL state. `context` is what
+ * `qp_begin` was given. Returns the first failure since the outermost `qp_begin`, whose message
+ * `qp_last_error` still has.
  */
 qp_status qp_end(qp_context *context);
 
@@ -1013,13 +1061,6 @@ qp_status qp_array_zeros(qp_context *context,
                          size_t cols,
                          size_t channels,
                          qp_array **out);
-
-/**
- * Makes a copy of a region of `src`, on the GPU. If `region` is NULL, that is all of it.
- */
-qp_status qp_array_crop(const qp_array *src,
-                        const qp_region *region,
-                        qp_array **out);
 
 /**
  * Gives an array's sizes. Any of the three pointers may be NULL.
@@ -1045,7 +1086,7 @@ qp_status qp_array_upload(qp_context *context,
                           size_t rows,
                           size_t cols,
                           size_t channels,
-                          qp_sample sample,
+                          qp_sample_type sample_type,
                           const void *data,
                           size_t bytes,
                           size_t row_bytes,
@@ -1057,7 +1098,7 @@ qp_status qp_array_upload(qp_context *context,
  */
 qp_status qp_array_write(qp_array *array,
                          const qp_region *region,
-                         qp_sample sample,
+                         qp_sample_type sample_type,
                          const void *data,
                          size_t bytes,
                          size_t row_bytes);
@@ -1068,7 +1109,7 @@ qp_status qp_array_write(qp_array *array,
  */
 qp_status qp_array_read(const qp_array *array,
                         const qp_region *region,
-                        qp_sample sample,
+                        qp_sample_type sample_type,
                         void *data,
                         size_t bytes,
                         size_t row_bytes);
@@ -1155,16 +1196,20 @@ qp_status qp_sobel(const qp_array *src,
                    const qp_sobel_options *options);
 
 /**
+ * Fills `options` with the defaults. `size` is `sizeof *options`.
+ */
+qp_status qp_correlate_options_init(qp_correlate_options *options, size_t size);
+
+/**
  * Correlates each channel with `rows * cols` weights, given row by row. They are not flipped, and the
- * one at row `rows / 2` and column `cols / 2` lies on the element being computed.
+ * one at row `rows / 2` and column `cols / 2` lies on the element being computed. `options` may be NULL.
  */
 qp_status qp_correlate(const qp_array *src,
                        qp_array *dst,
                        const float *weights,
                        size_t rows,
                        size_t cols,
-                       qp_border border,
-                       float border_value);
+                       const qp_correlate_options *options);
 
 /**
  * As `qp_correlate` with the weights `down[row] * across[col]`, in two cheaper passes.
@@ -1175,8 +1220,7 @@ qp_status qp_correlate_separable(const qp_array *src,
                                  size_t across_count,
                                  const float *down,
                                  size_t down_count,
-                                 qp_border border,
-                                 float border_value);
+                                 const qp_correlate_options *options);
 
 /**
  * Fills `options` for the plain product. `size` is `sizeof *options`.
@@ -1212,6 +1256,11 @@ qp_status qp_reshape(const qp_array *src, qp_array *dst);
 qp_status qp_fill(qp_array *dst, const float *value, size_t count);
 
 /**
+ * Writes a region of `src`, whose shape `dst` has. If `region` is NULL, that is all of `src`.
+ */
+qp_status qp_crop(const qp_array *src, qp_array *dst, const qp_region *region);
+
+/**
  * Overwrites a region of `dst` with `src`, which has the region's shape. If `region` is NULL, that is
  * all of `dst`.
  */
@@ -1226,9 +1275,9 @@ qp_status qp_paste(const qp_array *src,
  * The same text compiles only once, so give a number that changes as an operand.
  */
 qp_status qp_evaluate(const char *expression,
-                  const qp_operand *operands,
-                  size_t count,
-                  qp_array *dst);
+                      const qp_operand *operands,
+                      size_t count,
+                      qp_array *dst);
 
 /**
  * Waits for the GPU and gives the sum of each channel. `count` is the number of channels.
@@ -1271,10 +1320,10 @@ qp_status qp_min_along(const qp_array *src, qp_array *dst, qp_along along);
 qp_status qp_max_along(const qp_array *src, qp_array *dst, qp_along along);
 
 /**
- * As `qp_sum_along`, for the products of `src` and `other`, which have one shape.
+ * As `qp_sum_along`, for the products of `a` and `b`, which have one shape.
  */
-qp_status qp_dot(const qp_array *src,
-                 const qp_array *other,
+qp_status qp_dot(const qp_array *a,
+                 const qp_array *b,
                  qp_array *dst,
                  qp_along along);
 
@@ -1320,7 +1369,10 @@ qp_status qp_take(const qp_array *src,
 
 /**
  * Makes one row of the elements of `src` where `mask`, which has one channel, is not 0. It waits for the
- * GPU. No array is empty, so if there are none the call succeeds and `*out` is NULL.
+ * GPU.
+ *
+ * No array is empty, so if nothing is kept the call succeeds and `*out` is NULL. Check for that before you
+ * use the result, in a scope too.
  */
 qp_status qp_compact(const qp_array *src,
                      const qp_array *mask,
@@ -1342,20 +1394,21 @@ qp_status qp_histogram(const qp_array *src,
                        qp_int_array **out);
 
 /**
- * Adds each of `values` to the element of `target` that its index names, counting over all in row order.
- * Values with the same index add up. After a failure `target` is as it was.
+ * Adds each of `values` to the element of `dst` that its index names, counting over all in row order.
+ * Values with the same index add up. It needs memory for one more array the size of `dst`, which after a
+ * failure is as it was.
  */
-qp_status qp_scatter_add(qp_array *target,
-                         const qp_int_array *indices,
-                         const qp_array *values);
+qp_status qp_scatter_add(const qp_int_array *indices,
+                         const qp_array *values,
+                         qp_array *dst);
 
 /**
  * As `qp_scatter_add`, at `positions` of two channels, x and y. Element `i` has its centre at `i + 0.5`.
  * A share that falls outside goes where `border` would have read it from, and past a constant one is lost.
  */
-qp_status qp_deposit(qp_array *target,
-                     const qp_array *positions,
+qp_status qp_deposit(const qp_array *positions,
                      const qp_array *values,
+                     qp_array *dst,
                      qp_filter filter,
                      qp_border border);
 
@@ -1398,6 +1451,16 @@ qp_status qp_sampler_init(qp_sampler *sampler, size_t size, qp_filter filter);
 qp_status qp_input_init(qp_input *input, size_t size, qp_access access);
 
 /**
+ * Fills `raw` with workgroups of `x * y * z` invocations, one channel and no fallback. `size` is
+ * `sizeof *raw`.
+ */
+qp_status qp_raw_compute_init(qp_raw_compute *raw,
+                              size_t size,
+                              size_t x,
+                              size_t y,
+                              size_t z);
+
+/**
  * Starts a kernel from its GLSL, which docs/kernels.md describes. Messages call it `name`.
  */
 qp_status qp_kernel_builder_new(const char *name,
@@ -1408,8 +1471,8 @@ qp_status qp_kernel_builder_new(const char *name,
  * Starts a kernel from an expression, as `qp_evaluate` takes one, so that it can be stepped or chained.
  * Declare each of its arrays as a point or a broadcast input, and each scalar as a uniform of floats.
  */
-qp_status qp_kernel_builder_from_expression(const char *expression,
-                                            qp_kernel_builder **out);
+qp_status qp_kernel_builder_expression(const char *expression,
+                                       qp_kernel_builder **out);
 
 /**
  * Declares an input, in place of any `#pragma` of the source for the same name.
@@ -1443,35 +1506,16 @@ qp_status qp_kernel_builder_include(qp_kernel_builder *builder,
                                     const char *text);
 
 /**
- * Makes the source a compute shader with its own `main`, workgroups of `x * y * z` invocations and an
- * output of this many channels. `fallback` is the source of an ordinary kernel that runs where the
- * shader cannot; or NULL.
+ * Makes the source a compute shader with its own `main`.
  */
-qp_status qp_kernel_builder_raw(qp_kernel_builder *builder,
-                                size_t x,
-                                size_t y,
-                                size_t z,
-                                size_t channels,
-                                const char *fallback);
+qp_status qp_kernel_builder_raw(qp_kernel_builder *builder, const qp_raw_compute *raw);
 
 /**
- * Makes a run fail with `QP_ERROR_KERNEL_FAULT` for a read outside a window, and for loops that
- * llvmpipe would cut short. It is slow, and meant for tests.
+ * Makes a run fail with `QP_ERROR_KERNEL_FAULT` for a read outside a window, which otherwise gives NaN,
+ * and on every driver for loops that llvmpipe would cut short. It is slow, and meant for tests.
  */
-qp_status qp_kernel_builder_checking(qp_kernel_builder *builder, int on);
-
-/**
- * Makes a run fail with `QP_ERROR_KERNEL_FAULT` if the driver did cut its loops short. Otherwise those
- * elements are NaN.
- */
-qp_status qp_kernel_builder_report_cut_loops(qp_kernel_builder *builder,
-                                             int on);
-
-/**
- * Makes a run fail with `QP_ERROR_KERNEL_FAULT` if it reads outside a window. Otherwise that gives NaN.
- */
-qp_status qp_kernel_builder_report_stray_reads(qp_kernel_builder *builder,
-                                               int on);
+qp_status qp_kernel_builder_checking(qp_kernel_builder *builder,
+                                     int on);
 
 /**
  * Checks the declarations, and compiles the kernel for a context.
@@ -1534,7 +1578,8 @@ qp_status qp_set_floats(qp_kernel *kernel, const char *name, const float *values
 qp_status qp_set_ints(qp_kernel *kernel, const char *name, const int32_t *values, size_t count);
 
 /**
- * Sets the `step_index` that later runs see. It is 0 at first, and no run changes it.
+ * Sets the `step_index` that later runs see. It is 0 at first, and no run changes it: each call of
+ * `qp_run_steps` counts up from it anew.
  */
 qp_status qp_set_step_index(qp_kernel *kernel, uint64_t index);
 
@@ -1550,8 +1595,12 @@ qp_status qp_set_workgroups(qp_kernel *kernel,
 /**
  * Runs a kernel of one output, once for each element of `dst`. Every input must have been bound and
  * every uniform set that has no default.
+ *
+ * It gives `QP_ERROR_KERNEL_FAULT` if the driver cut a loop short. Only llvmpipe does that, and only there
+ * does a run of a kernel with loops wait for its result.
  */
-qp_status qp_run(qp_kernel *kernel, qp_array *dst);
+qp_status qp_run(qp_kernel *kernel,
+                 qp_array *dst);
 
 /**
  * As `qp_run`, into `count` arrays of one shape, in the order of the kernel's `out` parameters.
@@ -1560,8 +1609,12 @@ qp_status qp_run_all(qp_kernel *kernel, qp_array *const *outputs, size_t count);
 
 /**
  * As `qp_run_all`, but takes `steps` steps and writes the outputs of the last. After each, the outputs
- * replace the inputs that were declared first, in order, and `step_index` goes up by one. The arrays that
- * are bound stay as they are. Where it pays, one pass takes many steps.
+ * replace the inputs that were declared first, in order, and `step_index` goes up by one. Those inputs
+ * are the *fields*. Where it pays, one pass takes many steps.
+ *
+ * An output may be the array that is bound to its own field, so that each call goes on from the last.
+ * That needs memory for one more array of its size, and after a failure it is as it was. Every other
+ * array that is bound stays as it is.
  */
 qp_status qp_run_steps(qp_kernel *kernel,
                        uint64_t steps,
@@ -1586,7 +1639,8 @@ qp_status qp_chain_then(qp_chain *chain,
  * Checks the chain, and makes the kernel whose outputs are the latest of `count` names.
  *
  * Its inputs are those that found no output to read, and uniforms of one name have one value. In
- * `qp_run_steps`, a result replaces the input of its own name; list such results first.
+ * `qp_run_steps`, a result replaces the input of its own name; list such results first. A chain that has
+ * no such result cannot take steps.
  */
 qp_status qp_chain_build(const qp_chain *chain,
                          const char *const *results,

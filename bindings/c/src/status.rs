@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use quadpass::ErrorKind;
 
-use crate::boundary::thread;
+use crate::boundary::{thread, wording};
 
 /// `QP_OK`, or one of the `QP_ERROR_` codes. A later release may add codes.
 pub type qp_status = i32;
@@ -48,7 +48,7 @@ pub extern "C" fn qp_version() -> *const c_char {
 }
 
 /// Why a call failed.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Failure {
     pub status: qp_status,
     pub message: String,
@@ -71,10 +71,12 @@ impl From<quadpass::Error> for Failure {
             // That leaves cancelling, for which C has no callback.
             _ => QP_ERROR_INTERNAL,
         };
-        Self {
-            status,
-            message: error.to_string(),
-        }
+        let message = match status {
+            // This one quotes the caller's source, which must stay as it is.
+            QP_ERROR_COMPILE => error.to_string(),
+            _ => wording::for_c(&error.to_string()),
+        };
+        Self { status, message }
     }
 }
 

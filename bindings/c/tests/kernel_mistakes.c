@@ -14,6 +14,8 @@ static void wrong_declarations(void) {
     INVALID(qp_kernel_builder_new("caf\xe9", "", &made), "name is not UTF-8");
     INVALID(qp_kernel_builder_input(NULL, "v", &input), "builder is NULL");
     INVALID(qp_kernel_builder_input(builder, "v", NULL), "input is NULL");
+    INVALID(qp_kernel_builder_raw(builder, NULL), "raw is NULL");
+    INVALID(qp_kernel_builder_raw(builder, &(qp_raw_compute){0}), "qp_raw_compute_init");
     INVALID(qp_kernel_builder_uniform(builder, "k", "double"), "double");
     input.radius = 1;
     INVALID(qp_kernel_builder_input(builder, "v", &input), "QP_ACCESS_WINDOW");
@@ -62,16 +64,16 @@ static void wrong_arguments(void) {
     INVALID(qp_bind(kernel, NULL, src), "name is NULL");
     INVALID(qp_bind(kernel, "u", upload(&pairs)), "has 2");
     INVALID(qp_bind_mipmaps(kernel, "u", NULL), "mipmaps is NULL");
-    INVALID(qp_set_float(kernel, "K", 3), "no uniform called \"K\"");
-    INVALID(qp_set_float(kernel, "n", 3), "declared as int");
-    INVALID(qp_set_int(kernel, "k", 3), "declared as float");
+    INVALID(qp_set_float(kernel, "K", 3), "no uniform called \"K\"; it has k, n");
+    INVALID(qp_set_float(kernel, "n", 3), "declared as int; use qp_set_int");
+    INVALID(qp_set_int(kernel, "k", 3), "declared as float; use qp_set_float");
     INVALID(qp_set_floats(kernel, "k", two, 2), "not 2");
     INVALID(qp_set_ints(kernel, "n", NULL, 1), "values is NULL");
     INVALID(qp_run(NULL, dst), "kernel is NULL");
-    INVALID(qp_run(kernel, NULL), "is NULL");
+    INVALID(qp_run(kernel, NULL), "dst is NULL");
     INVALID(qp_run(kernel, src), "also an input");
-    INVALID(qp_run(kernel, like(&pairs)), "channels");
-    INVALID(qp_run_all(kernel, twice, 2), "another output");
+    INVALID(qp_run(kernel, like(&pairs)), "gives one float, but was asked for one vec2");
+    INVALID(qp_run_all(kernel, twice, 2), "the same array");
     INVALID(qp_run_all(kernel, NULL, 0), "output");
     OK(qp_set_workgroups(kernel, 1, 1, 1));
     INVALID(qp_run(kernel, dst), "no raw compute kernel");
@@ -102,20 +104,24 @@ static void wrong_chains_and_steps(void) {
     OK(qp_chain_new(gpu, &chain));
     INVALID(qp_chain_then(chain, widen, names, 2), "outputs[1] is NULL");
     INVALID(qp_chain_then(NULL, widen, names, 1), "chain is NULL");
-    INVALID(qp_chain_build(chain, names, 1, &made), "");
+    INVALID(qp_chain_build(chain, names, 1, &made), "kernel");
     OK(qp_chain_then(chain, widen, names, 1));
     INVALID(qp_chain_build(chain, (const char *const[]){"unknown"}, 1, &made), "unknown");
+    OK(qp_chain_build(chain, names, 1, &made));
+    OK(qp_bind(made, "u", upload(&NUMBERS)));
+    INVALID(qp_run_steps(made, 2, &dst, 1), "names of the inputs");
+    qp_kernel_free(made);
     qp_chain_free(chain);
     qp_chain_free(NULL);
 }
 
-/* Builds a kernel with one of the builder's switches on, and binds its input. */
-static qp_kernel *watched(const char *source, qp_status (*turn)(qp_kernel_builder *, int)) {
+/* Builds a kernel with checking on or off, and binds its input. */
+static qp_kernel *watched(const char *source, int is_checked) {
     const qp_input near = window(1);
     qp_kernel_builder *builder = with_input(source, &near);
     qp_kernel *kernel;
 
-    OK(turn(builder, 1));
+    OK(qp_kernel_builder_checking(builder, is_checked));
     kernel = build(builder);
     OK(qp_bind(kernel, "u", upload(&NUMBERS)));
     return kernel;
@@ -128,12 +134,15 @@ static void faults_are_caught(void) {
     const grid turns = {1, 3, 1, {70000, 140000, 210000}};
     qp_array *dst = like(&NUMBERS);
     qp_status status;
+    float sum;
 
-    FAILS(qp_run(watched(stray, qp_kernel_builder_report_stray_reads), dst), QP_ERROR_KERNEL_FAULT, "u(2, 0)");
-    FAILS(qp_run(watched(long_loop, qp_kernel_builder_checking), dst), QP_ERROR_KERNEL_FAULT, "loops");
+    FAILS(qp_run(watched(stray, 1), dst), QP_ERROR_KERNEL_FAULT, "u(2, 0)");
+    FAILS(qp_run(watched(long_loop, 1), dst), QP_ERROR_KERNEL_FAULT, "loops");
+    INVALID(qp_sum(dst, &sum, 1), "the op that wrote it failed");
+    CHECK(!strstr(qp_last_error(), "cancelled"));
 
     /* A driver either finishes the loop, or cuts it short and is found out. */
-    status = qp_run(watched(long_loop, qp_kernel_builder_report_cut_loops), dst);
+    status = qp_run(watched(long_loop, 0), dst);
     CHECK(status == QP_OK || status == QP_ERROR_KERNEL_FAULT);
     if (status == QP_OK) EXPECT(dst, &turns, 0);
 }

@@ -48,14 +48,12 @@ impl Numbers<'_> {
     }
 }
 
-/// # Safety
-/// `name` is null, or points to text.
-unsafe fn set(kernel: KernelMut, name: *const c_char, numbers: Numbers<'_>) -> Result<()> {
-    // SAFETY: the caller's promise is the same.
-    let name = unsafe { args::text(name, "name") }?;
+fn set(kernel: KernelMut, name: &str, numbers: Numbers<'_>) -> Result<()> {
     let contents = get(kernel)?;
     let kernel = &contents.kernel;
-    let (slot, of) = find(kernel, "uniform", name, kernel.uniforms())?;
+    let uniforms = kernel.uniforms().iter();
+    let types = uniforms.map(|uniform| (uniform.name(), uniform.uniform_type()));
+    let (slot, of) = find(kernel, "uniform", name, types)?;
     ensure!(
         numbers.len() == of.number_count(),
         "{}: {name} is declared as {of}, which has {} numbers, not {}",
@@ -63,12 +61,16 @@ unsafe fn set(kernel: KernelMut, name: *const c_char, numbers: Numbers<'_>) -> R
         of.number_count(),
         numbers.len()
     );
-    let numbers = numbers.suiting(of).ok_or_else(|| {
-        invalid!(
-            "{}: {name} is declared as {of}, which this function cannot set",
+    let remedy = match numbers {
+        Numbers::Floats(_) => "qp_set_int or qp_set_ints",
+        Numbers::Ints(_) => "qp_set_float or qp_set_floats",
+    };
+    let Some(numbers) = numbers.suiting(of) else {
+        return Err(invalid!(
+            "{}: {name} is declared as {of}; use {remedy}",
             kernel.name()
-        )
-    })?;
+        ));
+    };
     contents.arguments.borrow_mut().uniforms[slot] = Some(numbers);
     Ok(())
 }
@@ -80,8 +82,9 @@ pub unsafe extern "C" fn qp_set_float(
     name: *const c_char,
     value: f32,
 ) -> qp_status {
-    // SAFETY: the caller vouches for the text.
-    call("qp_set_float", || unsafe {
+    call("qp_set_float", || {
+        // SAFETY: the caller vouches for the text.
+        let name = unsafe { args::text(name, "name") }?;
         set(kernel, name, Numbers::Floats(&[value]))
     })
 }
@@ -93,8 +96,9 @@ pub unsafe extern "C" fn qp_set_int(
     name: *const c_char,
     value: i32,
 ) -> qp_status {
-    // SAFETY: the caller vouches for the text.
-    call("qp_set_int", || unsafe {
+    call("qp_set_int", || {
+        // SAFETY: the caller vouches for the text.
+        let name = unsafe { args::text(name, "name") }?;
         set(kernel, name, Numbers::Ints(&[value]))
     })
 }
@@ -108,9 +112,11 @@ pub unsafe extern "C" fn qp_set_floats(
     values: *const f32,
     count: usize,
 ) -> qp_status {
-    // SAFETY: the caller vouches for the text and the numbers.
-    call("qp_set_floats", || unsafe {
-        let values = args::list(values, count, "values")?;
+    call("qp_set_floats", || {
+        // SAFETY: the caller vouches for the text.
+        let name = unsafe { args::text(name, "name") }?;
+        // SAFETY: the caller vouches for the numbers.
+        let values = unsafe { args::list(values, count, "values") }?;
         set(kernel, name, Numbers::Floats(values))
     })
 }
@@ -123,9 +129,11 @@ pub unsafe extern "C" fn qp_set_ints(
     values: *const i32,
     count: usize,
 ) -> qp_status {
-    // SAFETY: the caller vouches for the text and the numbers.
-    call("qp_set_ints", || unsafe {
-        let values = args::list(values, count, "values")?;
+    call("qp_set_ints", || {
+        // SAFETY: the caller vouches for the text.
+        let name = unsafe { args::text(name, "name") }?;
+        // SAFETY: the caller vouches for the numbers.
+        let values = unsafe { args::list(values, count, "values") }?;
         set(kernel, name, Numbers::Ints(values))
     })
 }

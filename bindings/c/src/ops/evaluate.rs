@@ -10,7 +10,7 @@ use crate::boundary::{args, call};
 use crate::status::{Result, ensure, invalid, qp_status};
 
 /// What a name in an expression stands for: an array, as `{"x", x, 0, {0}}`, or a scalar that is the
-/// same for every element, as `{"k", NULL, 1, {2.5f}}`.
+/// same for every element, as `{"k", NULL, 1, {2.5f}}`. This struct is final: no release will add to it.
 #[repr(C)]
 pub struct qp_operand {
     /// The name.
@@ -86,17 +86,16 @@ pub unsafe extern "C" fn qp_evaluate(
         let expression = unsafe { args::text(expression, "expression") }?;
         // SAFETY: the caller vouches for the operands.
         let operands = unsafe { args::list(operands, count, "operands") }?;
-        // SAFETY: and for what they point to.
-        let held = operands.iter().map(|operand| unsafe { operand.hold() });
-        let held = held.collect::<Result<Vec<_>>>()?;
-        let named: Vec<_> = held
-            .iter()
-            .map(|(name, held)| (*name, held.operand()))
-            .collect();
-        Ok(ops::evaluate_into(
-            expression,
-            &named,
-            &mut *output(dst, "dst")?,
-        )?)
+        let mut held = Vec::new();
+        for operand in operands {
+            // SAFETY: the caller vouches for what each operand points to.
+            held.push(unsafe { operand.hold() }?);
+        }
+        let mut named = Vec::new();
+        for (name, value) in &held {
+            named.push((*name, value.operand()));
+        }
+        let mut dst = output(dst, "dst")?;
+        Ok(ops::evaluate_into(expression, &named, &mut *dst)?)
     })
 }

@@ -13,7 +13,8 @@ use crate::status::qp_status;
 pub extern "C" fn qp_sort(src: Option<&qp_array>, dst: ArrayMut, along: qp_along) -> qp_status {
     call("qp_sort", || {
         let along = choices::along(along)?;
-        replace(src, dst, |src| Ok(ops::sort(src, along)?))
+        let src = array::get(src, "src")?;
+        replace(src, dst, src.shape(), |src| ops::sort(src, along))
     })
 }
 
@@ -42,13 +43,19 @@ pub extern "C" fn qp_take(
 ) -> qp_status {
     call("qp_take", || {
         let along = choices::along(along)?;
+        let src = array::get(src, "src")?;
         let indices = int_array::get(indices, "indices")?;
-        replace(src, dst, |src| Ok(ops::take(src, indices, along)?))
+        replace(src, dst, indices.shape(), |src| {
+            ops::take(src, indices, along)
+        })
     })
 }
 
 /// Makes one row of the elements of `src` where `mask`, which has one channel, is not 0. It waits for the
-/// GPU. No array is empty, so if there are none the call succeeds and `*out` is NULL.
+/// GPU.
+///
+/// No array is empty, so if nothing is kept the call succeeds and `*out` is NULL. Check for that before you
+/// use the result, in a scope too.
 #[unsafe(no_mangle)]
 pub extern "C" fn qp_compact(
     src: Option<&qp_array>,
@@ -57,7 +64,8 @@ pub extern "C" fn qp_compact(
 ) -> qp_status {
     create_if_any("qp_compact", out, || {
         let src = array::get(src, "src")?;
-        let kept = ops::compact(&*src.read(), &*input(mask, "mask")?)?;
+        let mask = input(mask, "mask")?;
+        let kept = ops::compact(&*src.read(), &*mask)?;
         Ok(kept.map(|kept| qp_array::new(&src.context, kept)))
     })
 }
