@@ -134,7 +134,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     gpu = qp.default_context()
-    print(f"{gpu.info.renderer}, {gpu.profile}, the {gpu.info.path} path")
+    print(f"{gpu.info.renderer}, {gpu.info.profile}, the {gpu.info.path} path")
     pipe = subprocess.PIPE
     with subprocess.Popen([arguments.rust_times], stdin=pipe, stdout=pipe, text=True) as process:
         rust = Rust(process)

@@ -20,21 +20,22 @@ impl Failure {
     }
 
     pub fn argument(message: impl Into<String>) -> Self {
-        Self::new("ArgumentError", message)
+        Self::new("InvalidArgumentError", message)
     }
 }
 
 impl From<quadpass::Error> for Failure {
     fn from(error: quadpass::Error) -> Self {
         let class = match error.kind() {
-            ErrorKind::InvalidArgument => "ArgumentError",
-            ErrorKind::LimitExceeded => "LimitError",
+            ErrorKind::InvalidArgument => "InvalidArgumentError",
+            ErrorKind::LimitExceeded => "LimitExceededError",
             ErrorKind::NoDriver => "NoDriverError",
             ErrorKind::Unsupported => "UnsupportedError",
             ErrorKind::OutOfMemory => "OutOfMemoryError",
             ErrorKind::Compile => "CompileError",
             ErrorKind::KernelFault => "KernelFaultError",
             ErrorKind::ContextLost => "ContextLostError",
+            ErrorKind::Driver => "DriverError",
             _ => "Error",
         };
         Self::new(class, error.to_string())

@@ -113,17 +113,17 @@ impl Floats {
         })
     }
 
-    /// An op that finds places in each line.
-    fn places(&self, py: Python<'_>, op: String, along: &str) -> PyResult<Ints> {
+    /// An op that finds indices in each line.
+    fn indices(&self, py: Python<'_>, op: String, along: &str) -> PyResult<Ints> {
         let along = names::along(along)?;
         self.remote.with(py, move |array, store| {
-            let places = match op.as_str() {
+            let indices = match op.as_str() {
                 "argmin" => ops::argmin(array, along),
                 "argmax" => ops::argmax(array, along),
                 "argsort" => ops::argsort(array, along),
                 other => return Err(names::unknown_op(other)),
             };
-            Ok(Ints::keep(store, places?))
+            Ok(Ints::keep(store, indices?))
         })
     }
 
@@ -164,7 +164,7 @@ impl Floats {
 
     fn nonzero(&self, py: Python<'_>) -> PyResult<Option<Ints>> {
         self.remote.with(py, |array, store| {
-            Ok(ops::nonzero(array)?.map(|places| Ints::keep(store, places)))
+            Ok(ops::nonzero(array)?.map(|indices| Ints::keep(store, indices)))
         })
     }
 

@@ -33,8 +33,6 @@ pub type NamedBorder = (String, f64);
 pub fn border((name, value): &NamedBorder) -> Result<Border> {
     let choices = [
         ("clamp", Border::Clamp),
-        // SciPy's name for it.
-        ("nearest", Border::Clamp),
         ("reflect", Border::Reflect),
         ("mirror", Border::Mirror),
         ("wrap", Border::Wrap),

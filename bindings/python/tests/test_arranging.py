@@ -100,7 +100,7 @@ def test_paste(gpu):
     expected[1:, 1:3] = noise(2, 2)
     assert_same(qp.paste(target, noise(2, 2), (1, 1)), expected, 0)
     assert_same(target, np.zeros((3, 4)))
-    assert_same(qp.paste([0, 0, 0], [7], 2), [0.0, 0.0, 7.0])
+    assert_same(qp.paste(dst=[0, 0, 0], src=[7], corner=2), [0.0, 0.0, 7.0])
     for corner in [(2, 0), (-1, 0), (0,)]:
-        with pytest.raises(qp.ArgumentError):
+        with pytest.raises(qp.InvalidArgumentError):
             qp.paste(target, noise(2, 2), corner)

@@ -131,7 +131,7 @@ def test_what_would_change_a_number_is_refused(gpu, data, kind, words):
 
 
 def test_complex_overflow_is_refused(gpu):
-    with pytest.raises(qp.ArgumentError, match="too large"):
+    with pytest.raises(qp.InvalidArgumentError, match="too large"):
         gpu.asarray([1e39j])
 
 
@@ -143,7 +143,7 @@ def test_large_numbers_that_float32_holds_are_taken(gpu):
 def test_zeros_and_full(gpu):
     assert_same(gpu.zeros(3), np.zeros(3))
     assert_same(gpu.zeros((2, 0)), np.zeros((2, 0)))
-    assert_same(gpu.full((2, 3, 3), 1.5), np.full((2, 3, 3), 1.5))
+    assert_same(gpu.full((2, 3, 3), fill_value=1.5), np.full((2, 3, 3), 1.5))
     assert_same(gpu.full((2, 3), 1 - 2j), np.full((2, 3), 1 - 2j))
     for shape in (-1, (2**40, 2**40), 2**70, 1.5):
         with pytest.raises(qp.Error):

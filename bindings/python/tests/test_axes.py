@@ -82,7 +82,7 @@ def test_empty_arrays(gpu):
         return xp.sum(x), xp.sum(x, 0), xp.max(x, 1), xp.cumsum(x), xp.argsort(x), x.T, x.T @ x
 
     assert_like_numpy(gpu, each, noise(0, 3))
-    with pytest.raises(qp.ArgumentError, match="zero-size"):
+    with pytest.raises(qp.InvalidArgumentError, match="zero-size"):
         qp.min(gpu.zeros(0))
 
 
@@ -102,23 +102,23 @@ def test_an_exclusive_scan(gpu):
     ("wrong", "kind"),
     [
         (lambda x: qp.sum(x, 2), qp.BoundsError),
-        (lambda x: qp.sum(x, (0, 0)), qp.ArgumentError),
+        (lambda x: qp.sum(x, (0, 0)), qp.InvalidArgumentError),
         (lambda x: qp.sum(x, 0.5), qp.ArgumentTypeError),
         (lambda x: qp.sum(x, 0, np.float64), qp.UnsupportedError),
         (lambda x: qp.sum(x, where=True), qp.ArgumentTypeError),
         (lambda x: qp.argmax(x, (0, 1)), qp.ArgumentTypeError),
-        (lambda x: qp.sort(x, kind="best"), qp.ArgumentError),
+        (lambda x: qp.sort(x, kind="best"), qp.InvalidArgumentError),
         (lambda x: qp.take(x, [6]), qp.BoundsError),
         (lambda x: qp.take(x, [-3], 0), qp.BoundsError),
         (lambda x: qp.take(x, [2**40]), qp.BoundsError),
         (lambda x: qp.take(x, x[0] + 6), qp.BoundsError),
         (lambda x: qp.take(x, x[0] - 7), qp.BoundsError),
         (lambda x: qp.take(x, qp.argsort(x, None), 0), qp.BoundsError),
-        (lambda x: qp.take(x, x[0] + 0.5), qp.ArgumentError),
+        (lambda x: qp.take(x, x[0] + 0.5), qp.InvalidArgumentError),
         (lambda x: qp.take(x, [1.0]), qp.ArgumentTypeError),
         (lambda x: qp.take(x, [1], mode="wrap"), qp.UnsupportedError),
-        (lambda x: qp.take_along_axis(x, [[0]], 1), qp.ArgumentError),
-        (lambda x: qp.compress(x > 0, x), qp.ArgumentError),
+        (lambda x: qp.take_along_axis(x, [[0]], 1), qp.InvalidArgumentError),
+        (lambda x: qp.compress(x > 0, x), qp.InvalidArgumentError),
         (lambda x: qp.compress([0, 0, 1], x, 0), qp.BoundsError),
     ],
 )

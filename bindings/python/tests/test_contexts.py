@@ -65,7 +65,7 @@ def test_a_closed_default_context_is_replaced():
 
 
 def test_the_doctor():
-    report = qp.doctor("gles2")
+    report = qp.diagnose("gles2")
     assert (report.passed, report.error, report.info.profile) == (True, None, "gles2")
     (self_test,) = report.self_tests
     (blur,) = (check for check in self_test.checks if check.name == "blur")
@@ -74,7 +74,7 @@ def test_the_doctor():
 
 
 def test_the_doctor_reports_what_would_be_raised():
-    report = qp.doctor(device=99)
+    report = qp.diagnose(device=99)
     assert (report.passed, report.info) == (False, None)
     assert "99" in report.error
     assert report.error in str(report)
@@ -95,7 +95,7 @@ def test_the_fixture_runs_a_test_on_each_profile(pytester):
         import quadpass as qp
 
         def test_it(quadpass_context, request):
-            assert request.node.name == f"test_it[{quadpass_context.profile}]"
+            assert request.node.name == f"test_it[{quadpass_context.info.profile}]"
             assert qp.default_context() is quadpass_context
     """)
     outcomes = pytester.runpytest_subprocess().parseoutcomes()
@@ -109,3 +109,16 @@ def test_everything_public_has_a_docstring():
     for kind in (qp.Array, qp.Context, qp.Kernel, qp.Chain):
         things += [member for name, member in vars(kind).items() if not name.startswith("_")]
     assert [thing for thing in things if not inspect.getdoc(thing)] == []
+
+
+def test_settings_that_may_grow_are_given_by_keyword():
+    for wrong in (
+        lambda: qp.Context("gl33", "auto"),
+        lambda: qp.Window(1, "constant", 3),
+        lambda: qp.Anywhere("constant", 3),
+        lambda: qp.Sampler("linear", "constant", 3),
+        lambda: qp.Stats(*range(7)),
+        lambda: qp.Info(*range(16)),
+    ):
+        with pytest.raises(TypeError, match="positional"):
+            wrong()

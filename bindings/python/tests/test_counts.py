@@ -31,7 +31,7 @@ def test_integers_past_a_float_stay_exact_or_raise(gpu):
     assert (large + np.array([2])).tolist() == [PAST_A_FLOAT + 2]
     assert not large == PAST_A_FLOAT - 1  # noqa: SIM201
     assert float(gpu.full(1, 2) * large) == pytest.approx(2 * PAST_A_FLOAT)
-    with pytest.raises(qp.LimitError, match=str(PAST_A_FLOAT)):
+    with pytest.raises(qp.LimitExceededError, match=str(PAST_A_FLOAT)):
         _ = gpu.full(1, 2**24) == large
 
 
@@ -45,7 +45,7 @@ def test_counts_and_indices_past_a_float(gpu):
     assert int(place) == side * side - 2
     assert float(qp.take(peak, place)) == 5
     assert qp.take(peak, [side * side - 2, -1]).tolist() == [5, 1]
-    with pytest.raises(qp.LimitError):
+    with pytest.raises(qp.LimitExceededError):
         place + gpu.zeros(1)
 
 
@@ -71,7 +71,7 @@ def test_histograms_that_are_refused(gpu, arguments):
 
 
 def test_a_histogram_cannot_find_the_range_of_nan():
-    with pytest.raises(qp.ArgumentError, match="finite"):
+    with pytest.raises(qp.InvalidArgumentError, match="finite"):
         qp.histogram([1, np.nan])
 
 
@@ -114,5 +114,5 @@ def test_deposit(gpu):
     assert_same(qp.deposit(field, [[0.75, 0.5], [0.5, 1.5]], 8), [[6.0, 2.0], [8.0, 0.0]])
     colours = qp.deposit(np.zeros((1, 2, 3)), [[1.9, 0.1]], [[1, 2, 3]], filter="nearest")
     assert_same(colours, [[[0.0, 0, 0], [1, 2, 3]]])
-    with pytest.raises(qp.ArgumentError, match="position"):
+    with pytest.raises(qp.InvalidArgumentError, match="position"):
         qp.deposit(field, [[np.nan, 0]], 1)

@@ -34,7 +34,7 @@ def test_another_process_opens_a_like_context_at_the_first_call():
         import pickle
         first, second = (pickle.loads({pickle.dumps(heat)!r}) for _ in range(2))
         print(first.context, first.context is second.context)
-        print(first(u=[[0, 8, 0, 0]], rate=0.25), first.context.profile)
+        print(first(u=[[0, 8, 0, 0]], rate=0.25), first.context.info.profile)
         print(first.context.info.max_texture_size)
     """
     assert_prints(program, "<quadpass.Context, not yet opened> True\n[[2. 4. 2. 0.]] gles2\n128")

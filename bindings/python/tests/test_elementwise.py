@@ -73,7 +73,7 @@ def test_where(gpu):
     assert_like_numpy(gpu, each, noise(3, 4), complex_noise(3, 4))
     assert_like_numpy(gpu, lambda xp, x: xp.where(x > 0), noise(3, 4))
     assert_same(qp.where([True, False], [1.0, 2.0], 5), [1.0, 5.0])
-    with pytest.raises(qp.LimitError):
+    with pytest.raises(qp.LimitExceededError):
         qp.where(gpu.asarray([True]), 2**24 + 1, 0)
 
 
@@ -123,6 +123,6 @@ def test_evaluate(gpu):
 
 def test_arrays_of_two_contexts_do_not_mix(gpu):
     other = qp.Context()
-    with pytest.raises(qp.ArgumentError, match="another context"):
+    with pytest.raises(qp.InvalidArgumentError, match="another context"):
         gpu.zeros(2) + other.zeros(2)
     assert_same(gpu.zeros(2) + gpu.asarray(other.full(2, 3)), [3.0, 3.0])

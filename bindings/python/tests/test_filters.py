@@ -25,8 +25,8 @@ def test_borders(gpu, ours, scipys):
         assert type(soft) is type(given)
         assert_same(soft, ndimage.gaussian_filter(image, (1, 2.5), **scipys))
         assert_same(qp.blur(given[0], 1, **ours), ndimage.gaussian_filter(image[0], 1, **scipys))
-        assert_same(qp.correlate2d(given, np.outer(down, across), **ours), correlated)
-        assert_same(qp.correlate_separable(given, down, across, **ours), correlated)
+        assert_same(qp.correlate_image(given, np.outer(down, across), **ours), correlated)
+        assert_same(qp.correlate_separable(given, down=down, across=across, **ours), correlated)
 
 
 @pytest.mark.parametrize("channels", [1, 2, 4])
@@ -52,7 +52,7 @@ def test_a_blur_of_colours():
     # Half of white's light is 0.735 in sRGB.
     grey = qp.blur([[0.0, 1.0]], 5, border="wrap", linear_light=True)
     assert_same(grey, [[0.7354, 0.7354]], 1e-3)
-    with pytest.raises(qp.ArgumentError, match="255"):
+    with pytest.raises(qp.InvalidArgumentError, match="255"):
         qp.blur(np.uint8([[0, 255]]), 5, linear_light=True)
 
 
@@ -74,12 +74,12 @@ def test_sobel_of_the_luma(gpu):
         assert_same(with_alpha, np.dstack([expected, photo[..., 3]]))
 
 
-def test_rescale(gpu):
+def test_resize_image(gpu):
     photo = noise(6, 8, 3)
     halved = photo.reshape(3, 2, 4, 2, 3).mean((1, 3))
-    assert_same(qp.rescale(gpu.asarray(photo), (3, 4), "area"), halved)
+    assert_same(qp.resize_image(gpu.asarray(photo), (3, 4), "area"), halved)
     doubled = ndimage.zoom(photo, (2, 2, 1), order=1, mode="nearest", grid_mode=True)
-    assert_same(qp.rescale(photo, (12, 16)), doubled)
+    assert_same(qp.resize_image(photo, (12, 16)), doubled)
 
 
 @pytest.mark.parametrize(
@@ -92,6 +92,8 @@ def test_rescale(gpu):
         (lambda x: qp.blur(x, (1, 2, 3)), ValueError, "sigma"),
         (lambda x: qp.blur(x), TypeError, "sigma"),
         (lambda x: qp.blur(x, 1, border="edge"), ValueError, "reflect"),
+        (lambda x: qp.blur(x, 1, border="nearest"), ValueError, "clamp"),
+        (lambda x: qp.correlate_separable(x, [1], [1]), TypeError, "positional"),
         (lambda x: qp.blur(x, 1, border_value=1), ValueError, "constant"),
         (lambda x: qp.blur(x, 1, border="constant", border_value=1e40), ValueError, "too large"),
         (lambda x: qp.blur(x, 1, downsample=-2), ValueError, "downsample"),
@@ -100,9 +102,9 @@ def test_rescale(gpu):
         (lambda x: qp.blur(x[0, 0], 1), ValueError, "axis"),
         (lambda x: qp.sobel(x, "x"), ValueError, "dx"),
         (lambda x: qp.sobel(x, keep_alpha=True), ValueError, "alpha"),
-        (lambda x: qp.correlate2d(x, [1, 2]), ValueError, "2-D"),
-        (lambda x: qp.correlate2d(x, [[]]), ValueError, "empty|no "),
-        (lambda x: qp.rescale(x, (0, 2)), ValueError, "rescaled"),
+        (lambda x: qp.correlate_image(x, [1, 2]), ValueError, "2-D"),
+        (lambda x: qp.correlate_image(x, [[]]), ValueError, "empty|no "),
+        (lambda x: qp.resize_image(x, (0, 2)), ValueError, "resized"),
     ],
 )
 def test_mistakes(gpu, wrong, kind, words):

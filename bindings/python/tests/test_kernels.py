@@ -62,8 +62,8 @@ def test_every_keyword_is_the_user_s_own(gpu):
 def test_a_kernel_with_no_input(gpu):
     ramp = gpu.kernel("float kernel(ivec2 p) { return float(p.x + 10 * p.y + step_index); }")
     assert_same(ramp.over((2, 2))(), [[0.0, 1.0], [10.0, 11.0]])
-    assert_same(ramp.from_step(5).into(np.empty(2, np.float32))(), [5.0, 6.0])
-    with pytest.raises(qp.ArgumentError, match="over"):
+    assert_same(ramp.step_index(5).into(np.empty(2, np.float32))(), [5.0, 6.0])
+    with pytest.raises(qp.InvalidArgumentError, match="over"):
         ramp()
 
 
@@ -75,7 +75,7 @@ def test_several_outputs(gpu):
     thrice = np.full((2, 3), 19.0), np.full((2, 3, 2), [0.0, -3.0])
     for given in (height, gpu.asarray(height)):
         assert_same(fall(height=given, speed=speed, gravity=1), once)
-        assert_same(fall.from_step(4).steps(3, given, speed, gravity=1), thrice)
+        assert_same(fall.step_index(4).steps(3, given, speed, gravity=1), thrice)
     outputs = np.empty((2, 3), np.float32), np.empty((2, 3, 2), np.float32)
     fall.into(*outputs)(height, speed, 1)
     assert_same(outputs, once)
@@ -150,7 +150,7 @@ def test_a_raw_kernel():
         ivec2 p = ivec2(gl_GlobalInvocationID.xy);
         store(p, src_at(p) + 1.0);
     }"""
-    raw = gpu.kernel(source, {"src": qp.Anywhere()}, raw=qp.Raw((2, 1, 1)))
+    raw = gpu.kernel(source, {"src": qp.Anywhere()}, raw=qp.RawCompute((2, 1, 1)))
     assert_same(raw(src=[1, 2, 3]), [2.0, 3.0, 4.0])
     assert_same(raw.over(3, workgroups=(1, 1, 1))(src=gpu.zeros(3)), [1.0, 1.0, 0.0])
 

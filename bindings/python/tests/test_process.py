@@ -96,7 +96,7 @@ def test_a_forked_child_raises_and_can_exit(busy, leave):
         {busy}
         child = os.fork()
         if child == 0:
-            calls = [qp.Context, qp.doctor, qp.devices, gpu.finish, gpu.close, x.tolist, endless]
+            calls = [qp.Context, qp.diagnose, qp.devices, gpu.finish, gpu.close, x.tolist, endless]
             calls += [lambda: x + 1, lambda: qp.blur([1], 1), lambda: gpu.asarray([1])]
             calls += [x.ravel, lambda: qp.sum([])]
             for call in calls:

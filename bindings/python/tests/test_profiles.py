@@ -23,8 +23,8 @@ def test_filters(gpu):
     grey = photo[..., 0]
     assert_same(qp.sobel(grey, output="dx"), ndimage.sobel(grey, 1, mode="nearest"))
     weights = noise(3, 2)
-    assert_same(qp.correlate2d(grey, weights), ndimage.correlate(grey, weights, mode="nearest"))
-    assert_same(qp.rescale(grey, (38, 46), "nearest"), grey.repeat(2, 0).repeat(2, 1), 0)
+    assert_same(qp.correlate_image(grey, weights), ndimage.correlate(grey, weights, mode="nearest"))
+    assert_same(qp.resize_image(grey, (38, 46), "nearest"), grey.repeat(2, 0).repeat(2, 1), 0)
 
 
 def test_products(gpu):

@@ -98,14 +98,14 @@ def test_the_default_context_is_used_where_one_is_chosen():
 @pytest.mark.parametrize(
     ("changes", "error", "words"),
     [
-        ({"uniforms": {}}, qp.ArgumentError, "not been set: vec3 tint"),
-        ({"uniforms": {"tnit": TINT}}, qp.ArgumentError, 'no uniform called "tnit"'),
-        ({"inputs": {"photo": PHOTO[:0]}}, qp.ArgumentError, "0x7"),
+        ({"uniforms": {}}, qp.InvalidArgumentError, "not been set: vec3 tint"),
+        ({"uniforms": {"tnit": TINT}}, qp.InvalidArgumentError, 'no uniform called "tnit"'),
+        ({"inputs": {"photo": PHOTO[:0]}}, qp.InvalidArgumentError, "0x7"),
         ({"inputs": {"photo": PHOTO[0] * 1j}}, qp.ArgumentTypeError, "complex"),
-        ({"filter": {"foto": "linear"}}, qp.ArgumentError, 'no sampler called "foto"'),
-        ({"target": "half"}, qp.ArgumentError, "float32, rgba8"),
-        ({"shape": (2, 2, 4)}, qp.ArgumentError, "rows, columns"),
-        ({"steps": -1}, qp.ArgumentError, "at least 1"),
+        ({"filter": {"foto": "linear"}}, qp.InvalidArgumentError, 'no sampler called "foto"'),
+        ({"target": "half"}, qp.InvalidArgumentError, "float32, rgba8"),
+        ({"shape": (2, 2, 4)}, qp.InvalidArgumentError, "rows, columns"),
+        ({"steps": -1}, qp.InvalidArgumentError, "at least 1"),
         ({"source": SEPIA.replace("pixel.a", "alpha")}, qp.CompileError, "shader:8: error"),
     ],
 )

@@ -23,28 +23,29 @@ from ._array import Array
 from ._context import Context, default_context
 from ._elementwise import abs, evaluate, exp, isnan, log, maximum, minimum, sqrt, where
 from ._errors import (
-    ArgumentError,
     ArgumentTypeError,
     BoundsError,
     CompileError,
     ContextLostError,
+    DriverError,
     Error,
     ForkError,
+    InvalidArgumentError,
     KernelFaultError,
-    LimitError,
+    LimitExceededError,
     NoDriverError,
     OutOfMemoryError,
     UnsupportedError,
 )
-from ._filters import blur, correlate2d, correlate_separable, rescale, sobel
+from ._filters import blur, correlate_image, correlate_separable, resize_image, sobel
 from ._inputs import Anywhere, Broadcast, Input, Point, Sampler, Window
 from ._kernel import Chain, Kernel
 from ._linalg import dot, matmul
 from ._mipmaps import Mipmaps
 from ._portability import Verdict, check
-from ._recipes import Raw
+from ._recipes import RawCompute
 from ._reduce import argmax, argmin, cumsum, max, mean, min, scan, sum
-from ._reports import Device, Info, Report, Stats, devices, doctor
+from ._reports import Device, Info, Report, Stats, devices, diagnose
 from ._scatter import deposit, histogram, scatter_add
 from ._select import argsort, compress, nonzero, sort, take, take_along_axis
 from ._shading import shade
@@ -57,7 +58,6 @@ PROFILES: tuple[str, ...] = tuple(_native.profiles())
 __all__ = [
     "PROFILES",
     "Anywhere",
-    "ArgumentError",
     "ArgumentTypeError",
     "Array",
     "BoundsError",
@@ -67,18 +67,20 @@ __all__ = [
     "Context",
     "ContextLostError",
     "Device",
+    "DriverError",
     "Error",
     "ForkError",
     "Info",
     "Input",
+    "InvalidArgumentError",
     "Kernel",
     "KernelFaultError",
-    "LimitError",
+    "LimitExceededError",
     "Mipmaps",
     "NoDriverError",
     "OutOfMemoryError",
     "Point",
-    "Raw",
+    "RawCompute",
     "Report",
     "Sampler",
     "Stats",
@@ -92,13 +94,13 @@ __all__ = [
     "blur",
     "check",
     "compress",
-    "correlate2d",
+    "correlate_image",
     "correlate_separable",
     "cumsum",
     "default_context",
     "deposit",
     "devices",
-    "doctor",
+    "diagnose",
     "dot",
     "evaluate",
     "exp",
@@ -114,8 +116,8 @@ __all__ = [
     "minimum",
     "nonzero",
     "paste",
-    "rescale",
     "reshape",
+    "resize_image",
     "scan",
     "scatter_add",
     "shade",

@@ -1,10 +1,10 @@
-"""`python -m quadpass` prints the doctor's report, and fails unless everything passed."""
+"""`python -m quadpass` prints the report of `diagnose`, and fails unless everything passed."""
 
 import sys
 
-from . import doctor
+from . import diagnose
 
 if __name__ == "__main__":
-    report = doctor()
+    report = diagnose()
     print(report)
     sys.exit(0 if report.passed else 1)

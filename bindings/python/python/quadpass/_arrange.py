@@ -9,7 +9,7 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _array, _elementwise, _filters, _grid, _native, _storage
-from ._errors import ArgumentError, ArgumentTypeError, BoundsError, UnsupportedError, public
+from ._errors import ArgumentTypeError, BoundsError, InvalidArgumentError, UnsupportedError, public
 from ._types import BOOL, COMPLEX, FLOAT, INT, Data, NDArray, Result, Same, Shape
 
 
@@ -51,24 +51,26 @@ def transpose(a: Same, *, out: NDArray | None = None) -> Same:
 
 
 @public
-def paste(target: Data, patch: Data, corner: int | Sequence[int]) -> Result:
-    """A copy of `target` with `patch` written over a part of it.
+def paste(dst: Data, src: Data, corner: int | Sequence[int]) -> Result:
+    """A copy of `dst` with `src` written over a part of it.
 
-    `corner` is the row and column of the patch's first element, or its index if both are 1-D. This
-    is what `target[rows, columns] = patch` would do, if an `Array` could change.
+    `corner` is the row and column where `src` starts, or the index if both are 1-D. This is what
+    `dst[rows, columns] = src` would do, if an `Array` could change.
     """
-    place = _storage.place_of((target, patch))
-    array = place.lift(target)
-    piece = place.lift(patch)
+    place = _storage.place_of((dst, src))
+    array = place.lift(dst)
+    piece = place.lift(src)
     start = tuple(map(operator.index, corner if isinstance(corner, Sequence) else (corner,)))
     if array.ndim != piece.ndim or array.shape[2:] != piece.shape[2:]:
-        raise ArgumentError(f"a patch of {piece.shape} does not go with a target of {array.shape}")
+        raise InvalidArgumentError(
+            f"a src of {piece.shape} does not go with a dst of {array.shape}"
+        )
     if len(start) != min(array.ndim, 2) or not start:
-        raise ArgumentError(f"{corner} is no corner of an array of shape {array.shape}")
+        raise InvalidArgumentError(f"{corner} is no corner of an array of shape {array.shape}")
     region = [slice(at, at + side) for at, side in zip(start, piece.shape, strict=False)]
     for part, side in zip(region, array.shape, strict=False):
         if part.start < 0 or part.stop > side:
-            raise BoundsError(f"a patch of {piece.shape} at {corner} is not inside {array.shape}")
+            raise BoundsError(f"a src of {piece.shape} at {corner} is not inside {array.shape}")
     if not np.can_cast(piece.dtype, array.dtype, "same_kind"):
         raise ArgumentTypeError(f"cannot paste {piece.dtype} into {array.dtype}")
 

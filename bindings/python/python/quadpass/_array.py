@@ -21,7 +21,7 @@ from . import (
     _slicing,
     _storage,
 )
-from ._errors import ArgumentError, ArgumentTypeError, Error, public
+from ._errors import ArgumentTypeError, Error, InvalidArgumentError, public
 from ._types import COMPLEX, FLOAT, INT, Data, DType, NDArray, Shape
 
 if TYPE_CHECKING:
@@ -227,7 +227,7 @@ class Array:
     @public
     def __array__(self, dtype: npt.DTypeLike | None = None, copy: bool | None = None) -> NDArray:
         if copy is False:
-            raise ArgumentError("an Array cannot be seen from NumPy without a copy")
+            raise InvalidArgumentError("an Array cannot be seen from NumPy without a copy")
         values = _storage.download(self)
         return values if dtype is None else values.astype(dtype, copy=False)
 
@@ -247,7 +247,7 @@ class Array:
     def item(self) -> Any:
         """The one element, as a Python number. It waits for the GPU."""
         if self.size != 1:
-            raise ArgumentError(f"an array of shape {self._shape} is not one number")
+            raise InvalidArgumentError(f"an array of shape {self._shape} is not one number")
         # The commonest readback, such as a residual in a loop, is spared the making of an ndarray.
         if self._dtype is FLOAT and type(self._data) is _native.Floats:
             return self._data.to_list()[0]

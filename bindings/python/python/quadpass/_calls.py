@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _array, _grid, _host, _mipmaps, _native, _storage, _streaming
-from ._errors import ArgumentError, ArgumentTypeError
+from ._errors import ArgumentTypeError, InvalidArgumentError
 from ._types import FLOAT, NDArray, Result, Shape
 
 if TYPE_CHECKING:
@@ -118,7 +118,7 @@ class Compiled:
             return np.broadcast_shapes(*broadcast)
         for array in arrays.values():
             return array._shape
-        raise ArgumentError(
+        raise InvalidArgumentError(
             f"{self.name} has no input to give its output a shape; call kernel.over(shape)(...)"
         )
 
@@ -159,7 +159,7 @@ class Compiled:
     def _checked_outputs(self, options: Options, shapes: list[Shape]) -> list[Result]:
         outputs = options.outputs or (None,) * len(shapes)
         if len(outputs) != len(shapes):
-            raise ArgumentError(
+            raise InvalidArgumentError(
                 f"{self.name} has {len(shapes)} outputs, but was given {len(outputs)} to fill"
             )
         return list(map(_streaming.checked_output, outputs, shapes))

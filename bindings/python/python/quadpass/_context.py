@@ -16,7 +16,7 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _array, _grid, _host, _includes, _kernel, _native, _recipes, _reports, _storage
-from ._errors import ArgumentError, ArgumentTypeError, public
+from ._errors import ArgumentTypeError, InvalidArgumentError, public
 from ._settings import Settings
 from ._types import COMPLEX, FLOAT, INT, Data, Shape
 
@@ -42,10 +42,10 @@ class Context:
     def __init__(
         self,
         profile: str | None = None,
+        *,
         path: str = "auto",
         max_texture_size: int | None = None,
         memory_budget: int | None = None,
-        *,
         device: int | None = None,
         allow_reduced_precision: bool = False,
     ) -> None:
@@ -102,14 +102,16 @@ class Context:
         return self.full(shape, 0.0)
 
     @public
-    def full(self, shape: int | Sequence[int], value: complex) -> _array.Array:
-        """A new array with `value` everywhere. It is float32, unless the value is complex."""
+    def full(self, shape: int | Sequence[int], fill_value: complex) -> _array.Array:
+        """A new array with `fill_value` everywhere. It is float32, unless that is complex."""
         sides = checked_shape(shape)
-        dtype = COMPLEX if np.iscomplexobj(value) else FLOAT
+        dtype = COMPLEX if np.iscomplexobj(fill_value) else FLOAT
         _grid.ensure_supported(sides, dtype)
-        number = _host.narrowed(_host.checked(value), dtype)
+        number = _host.narrowed(_host.checked(fill_value), dtype)
         if number.ndim:
-            raise ArgumentError(f"the value must be one number, but has the shape {number.shape}")
+            raise InvalidArgumentError(
+                f"fill_value must be one number, but has the shape {number.shape}"
+            )
         if 0 in sides:
             return self.asarray(np.empty(sides, dtype))
         rows, cols, channels = _grid.natural_grid(sides, dtype)
@@ -125,7 +127,7 @@ class Context:
         *,
         name: str | None = None,
         checking: bool = False,
-        raw: _recipes.Raw | None = None,
+        raw: _recipes.RawCompute | None = None,
         defines: _recipes.Defines = None,
         includes: _includes.Includes = None,
     ) -> _kernel.Kernel:
@@ -178,11 +180,6 @@ class Context:
     def info(self) -> _reports.Info:
         """The driver, the profile and the limits."""
         return _reports.Info(**self._open().info())
-
-    @property
-    def profile(self) -> str:
-        """The name of the profile in use."""
-        return self.info.profile
 
     def stats(self) -> _reports.Stats:
         """Counters of the work done so far, and of the memory held."""
@@ -246,7 +243,7 @@ def _unpickle(identity: str, settings: tuple[Any, ...]) -> Context:
 def checked_shape(shape: int | Sequence[int]) -> Shape:
     sides = tuple(map(operator.index, shape if isinstance(shape, Sequence) else (shape,)))
     if any(side < 0 for side in sides):
-        raise ArgumentError(f"a shape cannot be {sides}")
+        raise InvalidArgumentError(f"a shape cannot be {sides}")
     return sides
 
 
@@ -254,5 +251,5 @@ def _exact_integers(values: npt.NDArray[Any]) -> npt.NDArray[Any]:
     if values.size and values.dtype.kind not in "biu":
         raise ArgumentTypeError(f"int64 is for integers, and these are {values.dtype}")
     if values.size and int(values.max()) > np.iinfo(INT).max:
-        raise ArgumentError(f"int64 cannot hold {values.max()}")
+        raise InvalidArgumentError(f"int64 cannot hold {values.max()}")
     return np.array(values, INT, order="C")

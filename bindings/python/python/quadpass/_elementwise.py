@@ -9,7 +9,7 @@ from typing import TypeAlias, overload
 import numpy as np
 
 from . import _array, _formulas, _grid, _host, _native, _select, _storage
-from ._errors import ArgumentError, ArgumentTypeError, public
+from ._errors import ArgumentTypeError, InvalidArgumentError, public
 from ._formulas import OPERANDS, Formula
 from ._storage import Place
 from ._types import BOOL, COMPLEX, FLOAT, INT, Data, DType, Grid, Result, Same, Shape
@@ -164,7 +164,9 @@ def _broadcast(one: Shape, other: Shape) -> Shape:
     try:
         shape = np.broadcast_shapes(one, other)
     except ValueError:
-        raise ArgumentError(f"the shapes {one} and {other} cannot be broadcast together") from None
+        raise InvalidArgumentError(
+            f"the shapes {one} and {other} cannot be broadcast together"
+        ) from None
     _grid.ensure_supported(shape, FLOAT)
     return shape
 
@@ -195,7 +197,7 @@ def where(condition: Data, x: Data | None = None, y: Data | None = None, /) -> R
     if x is None and y is None:
         return _select.nonzero(condition)
     if x is None or y is None:
-        raise ArgumentError("give both x and y, or neither")
+        raise InvalidArgumentError("give both x and y, or neither")
     place = _storage.place_of((condition, x, y))
     operands = _operands(place, (truth(place.lift(condition)), x, y))
     if _is_for_numpy(operands):

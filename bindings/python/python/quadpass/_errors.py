@@ -14,7 +14,7 @@ class Error(Exception):
     """Any failure of quadpass."""
 
 
-class ArgumentError(Error, ValueError):
+class InvalidArgumentError(Error, ValueError):
     """A shape, name or value that the call cannot accept."""
 
 
@@ -22,11 +22,11 @@ class ArgumentTypeError(Error, TypeError):
     """A type or dtype that the call cannot accept, or an argument too many or too few."""
 
 
-class BoundsError(ArgumentError, IndexError):
+class BoundsError(InvalidArgumentError, IndexError):
     """An index or an axis outside its array."""
 
 
-class LimitError(ArgumentError):
+class LimitExceededError(InvalidArgumentError):
     """A size or a number past one of the documented limits."""
 
 
@@ -50,6 +50,10 @@ class NoDriverError(Error):
     """There is no OpenGL driver, or no such device. The message says what to install."""
 
 
+class DriverError(Error):
+    """The driver failed in a way that no other class describes."""
+
+
 class ContextLostError(Error):
     """The context was closed, or lost to a GPU reset, and its arrays with it."""
 
@@ -59,16 +63,16 @@ class ForkError(Error):
 
 
 # A traceback then shows the names that a user can catch them by.
-for _class in (Error, *Error.__subclasses__(), *ArgumentError.__subclasses__()):
+for _class in (Error, *Error.__subclasses__(), *InvalidArgumentError.__subclasses__()):
     _class.__module__ = "quadpass"
 
 # What NumPy and the conversion of arguments raise. The first that matches counts.
 _COUNTERPARTS: dict[type[Exception], type[Error]] = {
     IndexError: BoundsError,
     TypeError: ArgumentTypeError,
-    ValueError: ArgumentError,
-    OverflowError: LimitError,
-    BufferError: ArgumentError,
+    ValueError: InvalidArgumentError,
+    OverflowError: LimitExceededError,
+    BufferError: InvalidArgumentError,
     MemoryError: OutOfMemoryError,
 }
 _FOREIGN = tuple(_COUNTERPARTS)

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from . import _array, _grid, _host, _native, _storage, _streaming
-from ._errors import ArgumentError, public
+from ._errors import InvalidArgumentError, public
 from ._inputs import named_border
 from ._storage import Place
 from ._types import FLOAT, Data, NDArray, Same, Shape
@@ -47,7 +47,7 @@ def _image(data: Same, what: str) -> tuple[Place[Same], _array.Array]:
     place, array = _storage.single(data)
     _storage.ensure_real(array, what)
     if array.ndim == 0:
-        raise ArgumentError(f"{what} needs an array with an axis, and not one number")
+        raise InvalidArgumentError(f"{what} needs an array with an axis, and not one number")
     return place, array
 
 
@@ -68,7 +68,7 @@ def blur(
     """A Gaussian blur of each channel, as `scipy.ndimage.gaussian_filter`.
 
     Args:
-        sigma: The standard deviation, or one for axis 0 and one for axis 1.
+        sigma: The standard deviation, or a pair in NumPy's order of axes: (down, across).
         radius: How far the weights go. The default is `floor(4 * sigma + 0.5)`, as in SciPy.
         border: What lies outside: "clamp" (SciPy's "nearest"), "reflect", "mirror", "wrap" or
             "constant".
@@ -82,7 +82,9 @@ def blur(
     """
     place, array = _image(image, "blur")
     if linear_light and isinstance(array._data, np.ndarray) and array._data.dtype.kind in "iu":
-        raise ArgumentError("linear_light takes values from 0 to 1; divide 8-bit levels by 255")
+        raise InvalidArgumentError(
+            "linear_light takes values from 0 to 1; divide 8-bit levels by 255"
+        )
     op = _native.Filter.blur(
         _sigmas(sigma, array.ndim),
         radius,
@@ -106,7 +108,9 @@ def _sigmas(sigma: float | Sequence[float], ndim: int) -> tuple[float, float]:
     if ndim == 3 and given[2:] == [0]:
         given = given[:2]
     if len(given) != min(ndim, 2):
-        raise ArgumentError(f"sigma is one number, or one for each axis of the image, not {sigma}")
+        raise InvalidArgumentError(
+            f"sigma is one number, or one for each axis of the image, not {sigma}"
+        )
     # One row has nothing above or below it, and a constant border must not leak in from there.
     down, across = (0.0, *given)[-2:]
     return down, across
@@ -147,14 +151,14 @@ def sobel(
 def _weights(data: Data, ndim: int) -> NDArray:
     weights = _host.checked(data)
     if weights.ndim != ndim or weights.dtype.kind == "c":
-        raise ArgumentError(
+        raise InvalidArgumentError(
             f"the weights must be real and {ndim}-D, but are {weights.dtype} of {weights.shape}"
         )
     return _host.narrowed(weights)
 
 
 @public
-def correlate2d(
+def correlate_image(
     image: Same,
     weights: Data,
     *,
@@ -167,7 +171,7 @@ def correlate2d(
     The weights are not flipped, and the one at `(rows // 2, cols // 2)` lies on the element that is
     being computed. The other arguments are as in `blur`.
     """
-    place, array = _image(image, "correlate2d")
+    place, array = _image(image, "correlate_image")
     table = _weights(weights, 2)
     rows, cols = table.shape
     edge = named_border(border, border_value)
@@ -178,14 +182,14 @@ def correlate2d(
 @public
 def correlate_separable(
     image: Same,
-    down: Data,
-    across: Data,
     *,
+    across: Data,
+    down: Data,
     border: str = "clamp",
     border_value: float | None = None,
     out: NDArray | None = None,
 ) -> Same:
-    """As `correlate2d` with the weights `np.outer(down, across)`, in two cheaper passes."""
+    """As `correlate_image` with the weights `np.outer(down, across)`, in two cheaper passes."""
     place, array = _image(image, "correlate_separable")
     edge = named_border(border, border_value)
     op = _native.Filter.separable(_weights(down, 1).tolist(), _weights(across, 1).tolist(), edge)
@@ -193,21 +197,19 @@ def correlate_separable(
 
 
 @public
-def rescale(
+def resize_image(
     image: Same, shape: Sequence[int], interpolation: str = "linear", *, out: NDArray | None = None
 ) -> Same:
     """The image at another size, with the centres of the elements aligned.
-
-    This is the library's `resize`. In NumPy that name means something else.
 
     Args:
         shape: The new rows and columns.
         interpolation: "nearest", "linear", or "area", which does not alias when shrinking.
         out: As in `blur`.
     """
-    place, array = _image(image, "rescale")
+    place, array = _image(image, "resize_image")
     sides = tuple(map(operator.index, shape))
     if array.size == 0 or len(sides) != min(array.ndim, 2) or min(sides) < 1:
-        raise ArgumentError(f"an image of shape {array.shape} cannot be rescaled to {sides}")
+        raise InvalidArgumentError(f"an image of shape {array.shape} cannot be resized to {sides}")
     op = _native.Filter.resize(_grid.natural_grid(sides)[:2], interpolation)
     return run(op, place, array, sides + array.shape[2:], out)

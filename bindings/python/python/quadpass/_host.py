@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ._errors import ArgumentError, ArgumentTypeError, LimitError
+from ._errors import ArgumentTypeError, InvalidArgumentError, LimitExceededError
 from ._types import BOOL, COMPLEX, EXACT_IN_A_FLOAT, FLOAT, Data, DType, NDArray
 
 # By NumPy's letter for each kind of number.
@@ -36,7 +36,7 @@ def narrowed(array: NDArray, dtype: DType = FLOAT) -> NDArray:
         with np.errstate(all="ignore", over="raise"):
             result = array.astype(dtype, order="C", subok=False)
     except FloatingPointError:
-        raise ArgumentError(
+        raise InvalidArgumentError(
             f"this {array.dtype} array has a number too large for float32, which ends at "
             f"{np.finfo(FLOAT).max:.1e}; scale it first"
         ) from None
@@ -54,7 +54,7 @@ def _ensure_exact(integers: NDArray, floats: NDArray) -> None:
     with np.errstate(invalid="ignore"):
         changed = integers[floats.astype(integers.dtype) != integers]
     if changed.size:
-        raise LimitError(
+        raise LimitExceededError(
             f"float32 cannot hold the integer {changed[0]}, which is past 2**24; to accept "
             "rounding, convert it first with .astype(np.float32)"
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from . import _array, _native, _storage
-from ._errors import ArgumentError, ArgumentTypeError, BoundsError
+from ._errors import ArgumentTypeError, BoundsError, InvalidArgumentError
 from ._types import EXACT_IN_A_FLOAT, FLOAT, INT, Data, Grid, NDArray, Result
 
 
@@ -27,7 +27,9 @@ def on_host(indices: _array.Array, length: int) -> NDArray:
     """The indices into an axis of this length, checked, and counted from its start."""
     values = _storage.download(indices)
     if values.dtype == FLOAT and not np.array_equal(values, np.floor(values)):
-        raise ArgumentError("indices must be whole numbers, but one of these is a fraction or NaN")
+        raise InvalidArgumentError(
+            "indices must be whole numbers, but one of these is a fraction or NaN"
+        )
     outside = values[(values < -length) | (values >= length)]
     if outside.size:
         raise BoundsError(f"the index {outside[0]:.0f} is outside an axis of length {length}")
@@ -59,10 +61,12 @@ def as_floats(indices: _array.Array, length: int, grid: Grid) -> _native.Floats:
     return _native.evaluate(context._open(), "i < 0 ? i + n : i", {"i": floats, "n": length})
 
 
-def explain(error: ArgumentError, indices: _array.Array, length: int) -> ArgumentError:
+def explain(
+    error: InvalidArgumentError, indices: _array.Array, length: int
+) -> InvalidArgumentError:
     """For an op that has failed: the error that names a bad index, or else the op's own."""
     try:
         on_host(indices, length)
-    except ArgumentError as clearer:
+    except InvalidArgumentError as clearer:
         return clearer
     return error

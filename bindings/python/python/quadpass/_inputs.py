@@ -6,7 +6,7 @@ import dataclasses
 from typing import TypeAlias
 
 from . import _native
-from ._errors import ArgumentError, ArgumentTypeError
+from ._errors import ArgumentTypeError, InvalidArgumentError
 
 # One mode, or one for axis 0 and one for axis 1.
 Borders: TypeAlias = str | tuple[str, str]
@@ -17,7 +17,7 @@ def named_border(border: str, value: float | None) -> NamedBorder:
     if not isinstance(border, str):
         raise ArgumentTypeError(f"a border is a name such as 'reflect', and not {border!r}")
     if value is not None and border != "constant":
-        raise ArgumentError("border_value needs border='constant'")
+        raise InvalidArgumentError("border_value needs border='constant'")
     return border, value or 0.0
 
 
@@ -32,7 +32,7 @@ def _named_borders(borders: Borders, value: float | None) -> tuple[NamedBorder, 
 
 def _count(name: str, value: int) -> int:
     if isinstance(value, int) and value < 0:
-        raise ArgumentError(f"{name} cannot be negative, but is {value}")
+        raise InvalidArgumentError(f"{name} cannot be negative, but is {value}")
     return value
 
 
@@ -66,11 +66,13 @@ class Broadcast(Input):
 class Window(Input):
     """An input of the output's shape, read as `name(dx, dy)` within `radius` of the element.
 
-    `border` and `border_value` are as in `blur`. A pair of borders is one for each axis.
+    `border` and `border_value` are as in `blur`. A pair of borders is in NumPy's order of axes,
+    (down, across), which is the reverse of the pragma's.
     """
 
     radius: int
     border: Borders = "clamp"
+    _: dataclasses.KW_ONLY
     border_value: float | None = None
 
     def _declare(self) -> _native.Input:
@@ -84,6 +86,7 @@ class Anywhere(Input):
     """An input of any shape, read at any distance or as `name_at(ivec2)`. It must fit on the GPU."""
 
     border: Borders = "clamp"
+    _: dataclasses.KW_ONLY
     border_value: float | None = None
 
     def _declare(self) -> _native.Input:
@@ -109,8 +112,8 @@ class Sampler(Input):
 
     filter: str = "linear"
     border: Borders = "clamp"
-    border_value: float | None = None
     _: dataclasses.KW_ONLY
+    border_value: float | None = None
     radius: int | None = None
     normalized: bool = False
     srgb: bool = False

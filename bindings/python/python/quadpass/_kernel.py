@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from . import _calls, _context, _portability, _recipes
-from ._errors import ArgumentError, ArgumentTypeError, CompileError, UnsupportedError, public
+from ._errors import ArgumentTypeError, CompileError, InvalidArgumentError, UnsupportedError, public
 from ._types import NDArray, Result
 
 
@@ -72,15 +72,17 @@ class Kernel:
     ) -> Kernel:
         """The same kernel with outputs of this shape, `(H, W)` or `(N,)`, whatever its inputs'.
 
-        A `Raw` kernel then runs these `workgroups`, and not just enough to cover the output.
+        A `RawCompute` kernel then runs these `workgroups`, and not just enough to cover the output.
         """
         sides = _context.checked_shape(shape)
         if len(sides) not in (1, 2):
-            raise ArgumentError(f"the shape must be (H, W) or (N,), with no channels, not {sides}")
+            raise InvalidArgumentError(
+                f"the shape must be (H, W) or (N,), with no channels, not {sides}"
+            )
         return self._with(shape=sides, workgroups=workgroups)
 
     @public
-    def from_step(self, index: int) -> Kernel:
+    def step_index(self, index: int) -> Kernel:
         """The same kernel, with a `step_index` that starts here and not at 0."""
         return self._with(step_index=_natural("a step's index", index))
 
@@ -128,7 +130,7 @@ class Kernel:
 def _natural(what: str, number: int) -> int:
     number = operator.index(number)
     if number < 0:
-        raise ArgumentError(f"{what} cannot be negative, but is {number}")
+        raise InvalidArgumentError(f"{what} cannot be negative, but is {number}")
     return number
 
 
@@ -160,9 +162,11 @@ class Chain:
             raise ArgumentTypeError(f"a chain is made of kernels, and not {type(kernel).__name__}")
         options = kernel._options
         if options.outputs or options.shape is not None or options.step_index:
-            raise ArgumentError("call into, over or from_step on the chain's own kernel")
+            raise InvalidArgumentError("call into, over or step_index on the chain's own kernel")
         if self._links and kernel.context is not self._links[0][0].context:
-            raise ArgumentError("this kernel belongs to another context than the chain's first")
+            raise InvalidArgumentError(
+                "this kernel belongs to another context than the chain's first"
+            )
         longer = copy.copy(self)
         longer._links = (*self._links, (kernel, outputs))
         return longer
@@ -174,7 +178,7 @@ class Chain:
         Its `steps` replace the inputs that have the name of a result.
         """
         if not self._links:
-            raise ArgumentError("a chain needs at least one kernel")
+            raise InvalidArgumentError("a chain needs at least one kernel")
         links = tuple((kernel._recipe, outputs) for kernel, outputs in self._links)
         return compiled(self._links[0][0].context, _recipes.Links(links, results))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, overload
 import numpy as np
 
 from . import _array, _elementwise, _formulas, _storage, _streaming
-from ._errors import ArgumentError, UnsupportedError, public
+from ._errors import InvalidArgumentError, UnsupportedError, public
 from ._storage import Place
 from ._types import BOOL, FLOAT, INT, Data, NDArray, Result, Shape
 
@@ -67,7 +67,7 @@ def _product_shape(left: _array.Array, right: _array.Array) -> Shape:
                 f"a factor must be a matrix or a vector, but one has the shape {factor.shape}"
             )
     if left.shape[-1] != right.shape[0]:
-        raise ArgumentError(
+        raise InvalidArgumentError(
             f"cannot multiply {left.shape} by {right.shape}: the first has {left.shape[-1]} "
             f"columns but the second has {right.shape[0]} rows"
         )

@@ -43,7 +43,7 @@ def check(
     uniforms: _recipes.Uniforms = None,
     *,
     name: str | None = None,
-    raw: _recipes.Raw | None = None,
+    raw: _recipes.RawCompute | None = None,
     defines: _recipes.Defines = None,
     includes: _includes.Includes = None,
     device: int | None = None,

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import TypeAlias
 
 from . import _includes, _native
-from ._errors import ArgumentError, ArgumentTypeError
+from ._errors import ArgumentTypeError, InvalidArgumentError
 from ._inputs import Input
 
 # `float`, `int` or `bool`; or GLSL's spelling of any type, such as "vec2" or "float[5]".
@@ -22,7 +22,7 @@ Source: TypeAlias = str | os.PathLike[str]
 
 
 @dataclasses.dataclass(frozen=True)
-class Raw:
+class RawCompute:
     """Makes a kernel's source a compute shader, with its own `main` and workgroups of this size.
 
     It reads `name_at(ivec2)`, and writes `channels` numbers with `store(ivec2, value)`. The
@@ -43,7 +43,7 @@ class Definition:
     inputs: tuple[tuple[str, Input], ...]
     uniforms: tuple[tuple[str, str], ...]
     checking: bool = False
-    raw: Raw | None = None
+    raw: RawCompute | None = None
     defines: tuple[tuple[str, str], ...] = ()
     includes: _includes.Texts = ()
 
@@ -84,7 +84,7 @@ def define(
     inputs: Inputs,
     uniforms: Uniforms,
     checking: bool = False,
-    raw: Raw | None = None,
+    raw: RawCompute | None = None,
 ) -> Definition:
     declared = tuple(dict(inputs or {}).items())
     for input_name, one in declared:
@@ -104,14 +104,16 @@ def define_glsl(
     uniforms: Uniforms,
     *,
     checking: bool = False,
-    raw: Raw | None,
+    raw: RawCompute | None,
     defines: Defines,
     includes: _includes.Includes,
 ) -> Definition:
     """As `define`, for a kernel that is no expression, and so may be a file and include others."""
     if isinstance(source, os.PathLike):
         if name is not None:
-            raise ArgumentError("a kernel's file is its name, which says where its includes are")
+            raise InvalidArgumentError(
+                "a kernel's file is its name, which says where its includes are"
+            )
         name, source = os.fspath(source), _includes.read_file(source)
         includes = _includes.read_file if includes is None else includes
     bare = define("kernel" if name is None else name, source, inputs, uniforms, checking, raw)

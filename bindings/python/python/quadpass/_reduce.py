@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from . import _array, _grid, _lines, _native, _storage, _streaming
-from ._errors import ArgumentError, public
+from ._errors import InvalidArgumentError, public
 from ._storage import Place
 from ._types import BOOL, EXACT_IN_A_FLOAT, FLOAT, INT, NDArray, Same, Shape
 
@@ -44,7 +44,7 @@ def _checked_axes(axis: Axes, array: _array.Array) -> tuple[int, ...]:
     given = axis if isinstance(axis, tuple) else (axis,)
     axes = tuple(_lines.checked_axis(one, array) for one in given)
     if len(set(axes)) < len(axes):
-        raise ArgumentError(f"an axis is repeated in {axis}")
+        raise InvalidArgumentError(f"an axis is repeated in {axis}")
     return axes
 
 
@@ -132,7 +132,7 @@ def max(a: Same, axis: Axes = None, out: None = None, keepdims: bool = False) ->
     return _reduce("max", a, axis, keepdims)
 
 
-def _place_of(op: str, data: Same, axis: int | None, keepdims: bool) -> Same:
+def _index_of(op: str, data: Same, axis: int | None, keepdims: bool) -> Same:
     place, array = _storage.single(data)
     axis = _lines.optional_axis(axis, array)
     _storage.ensure_real(array, op)
@@ -140,21 +140,21 @@ def _place_of(op: str, data: Same, axis: int | None, keepdims: bool) -> Same:
         return place.by_numpy(getattr(np, op), array, axis, keepdims=keepdims)
     floats, along = _lines.lines(array, axis)
     shape = _without(array.shape, _checked_axes(axis, array), bool(keepdims))
-    return place.result(floats.places(op, along), shape, INT)
+    return place.result(floats.indices(op, along), shape, INT)
 
 
 @public
 def argmin(a: Same, axis: int | None = None, out: None = None, *, keepdims: bool = False) -> Same:
     """The index of the least value, as `np.argmin`. The first wins a tie, and NaN wins over all."""
     _lines.ensure_defaults(out=out)
-    return _place_of("argmin", a, axis, keepdims)
+    return _index_of("argmin", a, axis, keepdims)
 
 
 @public
 def argmax(a: Same, axis: int | None = None, out: None = None, *, keepdims: bool = False) -> Same:
     """The index of the greatest value, as `np.argmax`."""
     _lines.ensure_defaults(out=out)
-    return _place_of("argmax", a, axis, keepdims)
+    return _index_of("argmax", a, axis, keepdims)
 
 
 @public

@@ -10,7 +10,7 @@ from ._errors import public
 from ._settings import Settings
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class Device:
     """A GPU or a software renderer. Its `index` is the `device` of `Context`."""
 
@@ -20,7 +20,7 @@ class Device:
     interface: str
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class Info:
     """The driver behind a context, and the limits that the context keeps to. Memory is in bytes."""
 
@@ -42,7 +42,7 @@ class Info:
     memory_budget: int
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class Stats:
     """What a context has done since it was opened, and what it holds."""
 
@@ -55,7 +55,7 @@ class Stats:
     gl_objects: int
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class Check:
     """One op, compared with float64 on the CPU. If it did not run, `error` says why."""
 
@@ -70,7 +70,7 @@ class Check:
         return f"{self.name:<14}{'ok' if self.passed else 'FAILED':<7}{detail}"
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class SpecialValue:
     """What becomes of NaN, an infinity, a denormal or -0."""
 
@@ -79,7 +79,7 @@ class SpecialValue:
     after_arithmetic: float
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class SelfTest:
     """Every op, on one path."""
 
@@ -88,9 +88,9 @@ class SelfTest:
     special_values: tuple[SpecialValue, ...]
 
 
-@dataclasses.dataclass(frozen=True, repr=False)
+@dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
 class Report:
-    """What `doctor` found. Print it to read it.
+    """What `diagnose` found. Print it to read it.
 
     If no context opened, `info` is None and `error` says why.
     """
@@ -125,7 +125,9 @@ def devices() -> list[Device]:
 
 
 @public
-def doctor(profile: str | None = None, path: str = "auto", *, device: int | None = None) -> Report:
+def diagnose(
+    profile: str | None = None, path: str = "auto", *, device: int | None = None
+) -> Report:
     """Lists the devices, opens a context, and tests each op on it.
 
     Whatever goes wrong there is part of the report, which says what to install or change.

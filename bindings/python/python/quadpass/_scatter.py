@@ -1,4 +1,4 @@
-"""Functions in which each element goes to a place that its value or its index names."""
+"""Functions in which each element goes to the bin or element that its value or its index names."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import operator
 import numpy as np
 
 from . import _array, _grid, _indices, _reduce, _storage
-from ._errors import ArgumentError, ArgumentTypeError, UnsupportedError, public
+from ._errors import ArgumentTypeError, InvalidArgumentError, UnsupportedError, public
 from ._types import BOOL, COMPLEX, FLOAT, INT, Data, Result, Same, Shape
 
 
@@ -32,7 +32,7 @@ def histogram(
         flat = _array.Array._of(place.context, floats, (array.size,), FLOAT)
         range = float(_reduce.min(flat)), float(_reduce.max(flat))
     if len(range) != 2:
-        raise ArgumentError(f"a range is two numbers, and cannot be {range}")
+        raise InvalidArgumentError(f"a range is two numbers, and cannot be {range}")
     low, high = map(float, range)
     if low == high:
         # As NumPy does.
@@ -51,26 +51,28 @@ def scatter_add(target: Data, indices: Data, values: Data) -> Result:
     """
     place = _storage.place_of((target, indices, values))
     array = place.lift(target)
-    places = _indices.lift(place, indices)
+    index_array = _indices.lift(place, indices)
     addends = place.lift(values)
     if array.ndim != 1:
-        raise ArgumentError(f"the target must be 1-D, but has the shape {array.shape}")
+        raise InvalidArgumentError(f"the target must be 1-D, but has the shape {array.shape}")
     if array.dtype == BOOL or (addends.dtype == COMPLEX and array.dtype != COMPLEX):
         raise ArgumentTypeError(f"cannot add {addends.dtype} values to a {array.dtype} target")
-    _ensure_broadcasts(addends, places.shape)
-    if _storage.needs_numpy(array) or places.size == 0:
-        return place.by_numpy(_added_at, array, _indices.on_host(places, array.size), addends)
+    _ensure_broadcasts(addends, index_array.shape)
+    if _storage.needs_numpy(array) or index_array.size == 0:
+        return place.by_numpy(_added_at, array, _indices.on_host(index_array, array.size), addends)
 
-    rows, cols, _ = _storage.flat_grid(places)
-    if addends.shape != places.shape or addends.dtype != array.dtype:
-        addends = addends + place.context.full(places.shape, 0j if array.dtype == COMPLEX else 0.0)
+    rows, cols, _ = _storage.flat_grid(index_array)
+    if addends.shape != index_array.shape or addends.dtype != array.dtype:
+        addends = addends + place.context.full(
+            index_array.shape, 0j if array.dtype == COMPLEX else 0.0
+        )
     floats = _storage.floats(array, _storage.flat_grid(array))
     addend_floats = _storage.floats(addends, (rows, cols, floats.grid[2]))
     try:
-        keys = _indices.on_gpu(places, array.size, (rows, cols, 1))
+        keys = _indices.on_gpu(index_array, array.size, (rows, cols, 1))
         sums = floats.scatter_add(keys, addend_floats)
-    except ArgumentError as error:
-        raise _indices.explain(error, places, array.size) from None
+    except InvalidArgumentError as error:
+        raise _indices.explain(error, index_array, array.size) from None
     return place.result(sums, array.shape, array.dtype)
 
 
@@ -87,7 +89,9 @@ def _added_at(target: Result, indices: Result, values: Result) -> Result:
 def _ensure_broadcasts(values: _array.Array, shape: Shape) -> None:
     pairs = zip(reversed(values.shape), reversed(shape), strict=False)
     if values.ndim > len(shape) or any(side not in (1, wanted) for side, wanted in pairs):
-        raise ArgumentError(f"the values have the shape {values.shape}, but must fill {shape}")
+        raise InvalidArgumentError(
+            f"the values have the shape {values.shape}, but must fill {shape}"
+        )
 
 
 @public
@@ -108,9 +112,11 @@ def deposit(
     for one in (array, points, addends):
         _storage.ensure_real(one, "deposit")
     if array.ndim < 2:
-        raise ArgumentError(f"the target must be (H, W) or (H, W, C), and not {array.shape}")
+        raise InvalidArgumentError(f"the target must be (H, W) or (H, W, C), and not {array.shape}")
     if points.ndim < 2 or points.shape[-1] != 2:
-        raise ArgumentError(f"the positions must be (N, 2) or (M, N, 2), and not {points.shape}")
+        raise InvalidArgumentError(
+            f"the positions must be (N, 2) or (M, N, 2), and not {points.shape}"
+        )
     shape = points.shape[:-1] + array.shape[2:]
     _ensure_broadcasts(addends, shape)
     if points.size == 0:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from . import _array, _elementwise, _grid, _indices, _lines, _native, _storage
-from ._errors import ArgumentError, UnsupportedError, public
+from ._errors import InvalidArgumentError, UnsupportedError, public
 from ._types import INT, Data, Result, Same
 
 _KINDS = (None, "stable", "quicksort", "mergesort", "heapsort")
@@ -15,7 +15,7 @@ def _sorted(op: str, data: Same, axis: int | None, kind: str | None) -> Same:
     place, array = _storage.single(data)
     axis = _lines.optional_axis(axis, array)
     if kind not in _KINDS:
-        raise ArgumentError(f"NumPy has no kind of sort called {kind!r}")
+        raise InvalidArgumentError(f"NumPy has no kind of sort called {kind!r}")
     _storage.ensure_real(array, op)
     if _storage.needs_numpy(array):
         return place.by_numpy(getattr(np, op), array, axis, kind="stable")
@@ -23,7 +23,7 @@ def _sorted(op: str, data: Same, axis: int | None, kind: str | None) -> Same:
     floats, along = _lines.lines(array, axis)
     shape = (array.size,) if axis is None else array.shape
     if op == "argsort":
-        return place.result(floats.places(op, along), shape, INT)
+        return place.result(floats.indices(op, along), shape, INT)
     return place.result(floats.along(op, along), shape, array.dtype)
 
 
@@ -53,38 +53,38 @@ def take(
         raise UnsupportedError(f"take has only the mode 'raise', and not {mode!r}")
     place = _storage.place_of((a, indices))
     array = place.lift(a)
-    places = _indices.lift(place, indices)
+    index_array = _indices.lift(place, indices)
     axis = _lines.optional_axis(axis, array)
     length = array.size if axis is None else array.shape[axis]
-    if _storage.needs_numpy(array) or places.size == 0:
-        return place.by_numpy(np.take, array, _indices.on_host(places, length), axis)
+    if _storage.needs_numpy(array) or index_array.size == 0:
+        return place.by_numpy(np.take, array, _indices.on_host(index_array, length), axis)
 
-    shape = places.shape
+    shape = index_array.shape
     if axis is not None:
         shape = (*array.shape[:axis], *shape, *array.shape[axis + 1 :])
     _grid.ensure_supported(shape, array.dtype)
     floats, along = _lines.lines(array, axis)
     try:
-        taken = floats.take(_for_each_line(places, length, floats, along), along)
-    except ArgumentError as error:
-        raise _indices.explain(error, places, length) from None
+        taken = floats.take(_for_each_line(index_array, length, floats, along), along)
+    except InvalidArgumentError as error:
+        raise _indices.explain(error, index_array, length) from None
     return place.result(taken, shape, array.dtype)
 
 
 def _for_each_line(
-    places: _array.Array, length: int, source: _native.Floats, along: str
+    indices: _array.Array, length: int, source: _native.Floats, along: str
 ) -> _native.Ints:
     """The library wants indices for each line, where NumPy uses the same ones for all."""
     if along == "all":
-        return _indices.on_gpu(places, length, _storage.flat_grid(places))
+        return _indices.on_gpu(indices, length, _storage.flat_grid(indices))
     rows, cols, _ = source.grid
     if along == "rows":
-        one_line, all_lines = (1, places.size, 1), (rows, 1)
+        one_line, all_lines = (1, indices.size, 1), (rows, 1)
     else:
-        one_line, all_lines = (places.size, 1, 1), (1, cols)
-    context = places._context._open()
+        one_line, all_lines = (indices.size, 1, 1), (1, cols)
+    context = indices._context._open()
     operands = {
-        "i": _indices.as_floats(places, length, one_line),
+        "i": _indices.as_floats(indices, length, one_line),
         "zeros": context.full(all_lines, [0.0]),
     }
     return _native.evaluate(context, "i + zeros", operands).to_ints()
@@ -95,26 +95,28 @@ def take_along_axis(arr: Data, indices: Data, axis: int | None = -1) -> Result:
     """Takes from each line by its own indices, as `np.take_along_axis`. Nothing is broadcast."""
     place = _storage.place_of((arr, indices))
     array = place.lift(arr)
-    places = _indices.lift(place, indices)
+    index_array = _indices.lift(place, indices)
     axis = _lines.optional_axis(axis, array)
-    if places.ndim == 1 and (axis is None or array.ndim == 1):
-        return place.deliver(take(array, places))
-    if axis is None or not _has_the_same_lines(places, array, axis):
-        raise ArgumentError(
-            f"indices of shape {places.shape} do not have the lines of an array of shape "
+    if index_array.ndim == 1 and (axis is None or array.ndim == 1):
+        return place.deliver(take(array, index_array))
+    if axis is None or not _has_the_same_lines(index_array, array, axis):
+        raise InvalidArgumentError(
+            f"indices of shape {index_array.shape} do not have the lines of an array of shape "
             f"{array.shape} along axis {axis}"
         )
     length = array.shape[axis]
-    if _storage.needs_numpy(array) or places.size == 0:
-        return place.by_numpy(np.take_along_axis, array, _indices.on_host(places, length), axis)
+    if _storage.needs_numpy(array) or index_array.size == 0:
+        return place.by_numpy(
+            np.take_along_axis, array, _indices.on_host(index_array, length), axis
+        )
 
     floats, along = _lines.lines(array, axis)
-    grid = _lines.layout(places, axis)[0] or _grid.natural_grid(places.shape)
+    grid = _lines.layout(index_array, axis)[0] or _grid.natural_grid(index_array.shape)
     try:
-        taken = floats.take(_indices.on_gpu(places, length, grid), along)
-    except ArgumentError as error:
-        raise _indices.explain(error, places, length) from None
-    return place.result(taken, places.shape, array.dtype)
+        taken = floats.take(_indices.on_gpu(index_array, length, grid), along)
+    except InvalidArgumentError as error:
+        raise _indices.explain(error, index_array, length) from None
+    return place.result(taken, index_array.shape, array.dtype)
 
 
 def _has_the_same_lines(one: _array.Array, other: _array.Array, axis: int) -> bool:
@@ -128,10 +130,10 @@ def _flat_nonzero(array: _array.Array) -> _array.Array:
     if _storage.needs_numpy(array):
         return place.by_numpy(np.flatnonzero, array)
     mask = _elementwise.truth(array)
-    places = _storage.floats(mask, _storage.flat_grid(mask)).nonzero()
-    if places is None:
+    indices = _storage.floats(mask, _storage.flat_grid(mask)).nonzero()
+    if indices is None:
         return place.from_numpy(np.empty(0, INT))
-    return place.result(places, (places.grid[1],), INT)
+    return place.result(indices, (indices.grid[1],), INT)
 
 
 @public
@@ -140,7 +142,7 @@ def nonzero(a: Data) -> tuple[Result, ...]:
     place = _storage.place_of((a,))
     array = place.lift(a)
     if array.ndim == 0:
-        raise ArgumentError("as in NumPy, nonzero needs an array with an axis")
+        raise InvalidArgumentError("as in NumPy, nonzero needs an array with an axis")
     flat = _flat_nonzero(array)
     if array.ndim == 1:
         return (place.deliver(flat),)
@@ -155,7 +157,7 @@ def compress(condition: Data, a: Data, axis: int | None = None, out: None = None
     mask = place.lift(condition)
     array = place.lift(a)
     if mask.ndim != 1:
-        raise ArgumentError(
+        raise InvalidArgumentError(
             f"as in NumPy, the condition must be 1-D, but has the shape {mask.shape}; "
             "use a[condition]"
         )

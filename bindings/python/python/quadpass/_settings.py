@@ -3,7 +3,7 @@
 import dataclasses
 
 from . import _native
-from ._errors import ArgumentError
+from ._errors import InvalidArgumentError
 
 
 @dataclasses.dataclass(frozen=True)
@@ -21,5 +21,5 @@ class Settings:
         for name in ("max_texture_size", "memory_budget", "device"):
             value = getattr(self, name)
             if isinstance(value, int) and value < 0:
-                raise ArgumentError(f"{name} cannot be negative, but is {value}")
+                raise InvalidArgumentError(f"{name} cannot be negative, but is {value}")
         return _native.Settings(**dataclasses.asdict(self))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import _array, _calls, _context, _grid, _host, _includes, _native, _recipes, _storage
-from ._errors import ArgumentError, public
+from ._errors import InvalidArgumentError, public
 from ._inputs import NamedBorder
 from ._settings import Settings
 from ._types import FLOAT, Data, Grid, Result
@@ -163,11 +163,11 @@ def _for_each(
 def _rows_and_columns(shape: tuple[int, int]) -> tuple[int, int]:
     sides = _context.checked_shape(shape)
     if len(sides) != 2:
-        raise ArgumentError(f"a shader's shape is (rows, columns), and cannot be {sides}")
+        raise InvalidArgumentError(f"a shader's shape is (rows, columns), and cannot be {sides}")
     return sides[0], sides[1]
 
 
 def _count(what: str, count: int) -> int:
     if count < 1:
-        raise ArgumentError(f"{what} must be at least 1, not {count}")
+        raise InvalidArgumentError(f"{what} must be at least 1, not {count}")
     return count

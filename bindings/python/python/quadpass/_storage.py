@@ -15,7 +15,7 @@ from typing import Any, Generic, TypeVar, cast
 import numpy as np
 
 from . import _array, _context, _grid, _host, _native
-from ._errors import ArgumentError, ArgumentTypeError, LimitError
+from ._errors import ArgumentTypeError, InvalidArgumentError, LimitExceededError
 from ._types import BOOL, COMPLEX, FLOAT, INT, Data, DType, Grid, NDArray, Result, Same, Shape
 
 Kind = TypeVar("Kind")
@@ -90,7 +90,7 @@ def lift(data: Data, context: "_context.Context") -> "_array.Array":
     """An argument as an `Array` of this context. Nothing is copied yet."""
     if isinstance(data, _array.Array):
         if data._context is not context:
-            raise ArgumentError(
+            raise InvalidArgumentError(
                 "an array belongs to another context; copy it with this one's `asarray`"
             )
         return data
@@ -116,7 +116,9 @@ def floats(array: "_array.Array", grid: Grid | None = None) -> _native.Floats:
     if type(data) is _native.Floats and data.grid == grid:
         return data
     if 0 in grid:
-        raise ArgumentError(f"this cannot be done with an empty array, of shape {array._shape}")
+        raise InvalidArgumentError(
+            f"this cannot be done with an empty array, of shape {array._shape}"
+        )
 
     context = array._context._open()
     if isinstance(data, np.ndarray):
@@ -149,7 +151,7 @@ def _buffer(array: NDArray, dtype: DType, grid: Grid) -> NDArray:
 def _ints_as_floats(array: "_array.Array", ints: _native.Ints) -> _native.Floats:
     try:
         return ints.to_floats()
-    except LimitError:
+    except LimitExceededError:
         # Some numbers past 2**24 are exact all the same. This names one that is not.
         return array._context._open().upload(_buffer(download(array), FLOAT, ints.grid))
 

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from . import _host
-from ._errors import ArgumentError, ArgumentTypeError, OutOfMemoryError
+from ._errors import ArgumentTypeError, InvalidArgumentError, OutOfMemoryError
 from ._grid import natural_grid
 from ._types import FLOAT, NDArray, Shape
 
@@ -43,9 +43,11 @@ def checked_output(out: object, shape: Shape) -> NDArray:
     if out.dtype.newbyteorder("=") != FLOAT:
         raise ArgumentTypeError(f"an output must be float32, not {out.dtype}")
     if out.shape != shape:
-        raise ArgumentError(f"the result has the shape {shape}, but the output has {out.shape}")
+        raise InvalidArgumentError(
+            f"the result has the shape {shape}, but the output has {out.shape}"
+        )
     if not out.flags.writeable:
-        raise ArgumentError("the output is read-only")
+        raise InvalidArgumentError("the output is read-only")
     return out
 
 

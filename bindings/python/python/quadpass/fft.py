@@ -10,7 +10,7 @@ import operator
 from collections.abc import Sequence
 
 from . import _arrange, _array, _lines, _slicing, _storage
-from ._errors import ArgumentError, public
+from ._errors import InvalidArgumentError, public
 from ._types import COMPLEX, Same
 
 __all__ = ["fft", "fft2", "ifft", "ifft2"]
@@ -28,13 +28,15 @@ def _transform(
     inverse: bool,
 ) -> Same:
     if norm not in _POWERS:
-        raise ArgumentError(f"norm cannot be {norm!r}; choose from backward, ortho and forward")
+        raise InvalidArgumentError(
+            f"norm cannot be {norm!r}; choose from backward, ortho and forward"
+        )
     if len(lengths) != len(axes):
-        raise ArgumentError(f"there are {len(lengths)} lengths for {len(axes)} axes")
+        raise InvalidArgumentError(f"there are {len(lengths)} lengths for {len(axes)} axes")
     place, array = _storage.single(data)
     axes = [_lines.checked_axis(axis, array) for axis in axes]
     if len(set(axes)) < len(axes):
-        raise ArgumentError(f"an axis is repeated in {axes}")
+        raise InvalidArgumentError(f"an axis is repeated in {axes}")
     array = array.astype(COMPLEX)
     for axis, length in zip(axes, lengths, strict=True):
         array = _with_length(array, axis, length)
@@ -51,7 +53,9 @@ def _with_length(array: _array.Array, axis: int, length: int | None) -> _array.A
     """The array, cut short or padded with zeros along an axis."""
     length = array.shape[axis] if length is None else operator.index(length)
     if length < 1:
-        raise ArgumentError(f"a transform needs at least one point, and cannot have {length}")
+        raise InvalidArgumentError(
+            f"a transform needs at least one point, and cannot have {length}"
+        )
     if length < array.shape[axis]:
         return _slicing.get(array, (slice(None),) * axis + (slice(length),))
     if length > array.shape[axis]:

@@ -53,9 +53,9 @@ def _open(profile: str) -> Context:
         reason = str(error)
     else:
         # With no float target, gles2 turns into gles2-rgba8.
-        if context.profile == profile:
+        if context.info.profile == profile:
             return context
-        reason = f"the driver runs it as {context.profile}"
+        reason = f"the driver runs it as {context.info.profile}"
     # This raises if no profile at all will open.
     Context()
     give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip

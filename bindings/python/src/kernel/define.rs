@@ -76,7 +76,7 @@ impl Input {
     }
 }
 
-/// A raw kernel's settings, from the attributes of a `quadpass.Raw`.
+/// A raw kernel's settings, from the attributes of a `quadpass.RawCompute`.
 #[derive(FromPyObject)]
 struct Raw {
     workgroup: [usize; 3],
