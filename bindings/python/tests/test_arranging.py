@@ -58,6 +58,16 @@ def test_keys_that_are_refused(gpu, key, kind):
     assert isinstance(caught.value, kind)
 
 
+def test_floats_are_no_key(gpu):
+    x = gpu.asarray([5, 6, 7])
+    zeros_and_ones = qp.evaluate("x > 5", x=x)
+    for key in (zeros_and_ones, zeros_and_ones[0], [0.0, 1.0], np.ones(3), 1.0, np.s_[1.0:]):
+        with pytest.raises(qp.ArgumentTypeError):
+            x[key]
+    assert_same(x[zeros_and_ones != 0], [6.0, 7.0])
+    assert_same(x[gpu.asarray([2, 0], np.int64)], [7.0, 5.0])
+
+
 SHAPES = [(24,), (4, 6), (24, 1), (2, 3, 4), (4, 2, 3), (3, 4, 2), (6, 4, 1)]
 
 

@@ -121,6 +121,33 @@ def test_evaluate(gpu):
         qp.evaluate("x + y", x=x)
 
 
+@pytest.mark.parametrize("shape", [(2, 3, 3), (2, 5, 3), (2, 3, 1)])
+def test_beside_channels_a_1_d_operand_is_one_element(gpu, shape):
+    image = noise(*shape)
+    gains = np.float32([1, 2, 3])
+    for given in (gains, gains.tolist(), gpu.asarray(gains)):
+        assert_same(qp.evaluate("gains * image", gains=given, image=image), gains * image)
+
+
+def test_beside_channels_a_row_needs_two_axes():
+    image = noise(2, 5, 3)
+    row = noise(5)
+    with pytest.raises(qp.InvalidArgumentError, match=r"row\[None\]"):
+        qp.evaluate("image * row", image=image, row=row)
+    assert_same(qp.evaluate("image * row", image=image, row=row[None]), image * row[:, None])
+
+
+@pytest.mark.parametrize("shape", [(), (5,), (2, 5), (2, 5, 1), (2, 5, 2)])
+def test_an_expression_keeps_the_axes_of_its_operand(shape):
+    assert_same(qp.evaluate("x + 1", x=noise(*shape)), noise(*shape) + 1)
+
+
+def test_whole_powers_are_exact(quadpass_context):
+    x = quadpass_context.asarray([5, -5, 10])
+    assert (x**3).tolist() == [125, -125, 1000]
+    assert qp.evaluate("pow(x, 3)", x=x).tolist() == [125, -125, 1000]
+
+
 def test_arrays_of_two_contexts_do_not_mix(gpu):
     other = qp.Context()
     with pytest.raises(qp.InvalidArgumentError, match="another context"):

@@ -100,6 +100,7 @@ def test_resize_image(gpu):
         (lambda x: qp.blur(x, 1, alpha="straight"), ValueError, "alpha"),
         (lambda x: qp.blur(x * 1j, 1), TypeError, "complex"),
         (lambda x: qp.blur(x[0, 0], 1), ValueError, "axis"),
+        (lambda x: qp.sobel(x[0]), ValueError, "needs an image"),
         (lambda x: qp.sobel(x, "x"), ValueError, "dx"),
         (lambda x: qp.sobel(x, keep_alpha=True), ValueError, "alpha"),
         (lambda x: qp.correlate_image(x, [1, 2]), ValueError, "2-D"),

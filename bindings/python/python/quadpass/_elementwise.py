@@ -258,21 +258,46 @@ def evaluate(expression: str, /, **operands: Data) -> Result:
 
     The language is GLSL's arithmetic: `evaluate("sqrt(x*x + y*y) * k", x=x, y=y, k=2.5)`. An
     `(H, W, C)` array is one of vectors, so `rgb.g` is a channel, and `rgb * gain` scales each by an
-    `(H, W)` array. A row, a column or one element is broadcast. A comparison gives 1.0 or 0.0.
+    `(H, W)` array. Beside an array with channels, a `(C,)` array is one vector, as in NumPy. A row,
+    a column or one element is broadcast. A comparison gives 1.0 or 0.0.
     """
     place = _storage.place_of(operands.values())
     named: dict[str, _native.Floats | float] = {}
-    most_axes = 0
+    arrays: dict[str, _array.Array] = {}
     for name, operand in operands.items():
         if isinstance(operand, (int, float, np.floating, np.integer)):
             named[name] = float(operand)
-            continue
-        array = place.lift(operand)
+        else:
+            arrays[name] = place.lift(operand)
+
+    shapes = [array.shape for array in arrays.values()]
+    has_channels = any(len(shape) == 3 for shape in shapes)
+    for name, array in arrays.items():
         _storage.ensure_real(array, "an expression")
-        named[name] = _storage.floats(array)
-        most_axes = max(most_axes, array.ndim)
+        is_vector = has_channels and array.ndim == 1
+        named[name] = _as_one_element(name, array) if is_vector else _storage.floats(array)
 
     floats = _native.evaluate(place.context._open(), expression, named)
-    rows, cols, channels = floats.grid
-    shape = floats.grid if channels > 1 else ((), (cols,), (rows, cols))[min(most_axes, 2)]
-    return place.result(floats, shape, FLOAT)
+    return place.result(floats, _evaluated_shape(floats.grid, shapes), FLOAT)
+
+
+def _as_one_element(name: str, vector: _array.Array) -> _native.Floats:
+    if vector.size > _grid.MAX_CHANNELS:
+        raise InvalidArgumentError(
+            f"beside an (H, W, C) array, {name} is the channels of one element, and cannot have "
+            f"{vector.size} numbers; for a row, give {name}[None]"
+        )
+    return _storage.floats(vector, (1, 1, vector.size))
+
+
+def _evaluated_shape(grid: Grid, operands: Sequence[Shape]) -> Shape:
+    """The shape of an expression's result, which has the axes of its operands."""
+    rows, cols, channels = grid
+    operand_channels = {shape[2] for shape in operands if len(shape) == 3}
+    # One channel has no axis of its own, unless the operands had one for it.
+    if channels > 1 or operand_channels == {1}:
+        return grid
+    most_axes = max(map(len, operands))
+    if most_axes >= 2:
+        return rows, cols
+    return (cols,) if most_axes == 1 else ()

@@ -1,6 +1,7 @@
 """Filters of images. An `Array` gives an `Array`, and an ndarray is streamed through the GPU.
 
-An image is `(H, W)`, or `(H, W, C)` with independent channels. An `(N,)` array is one row.
+An image is `(H, W)`, or `(H, W, C)` with independent channels. An `(N,)` array is one row,
+except to `sobel`, which refuses it.
 """
 
 from __future__ import annotations
@@ -138,6 +139,12 @@ def sobel(
         border, border_value, out: As in `blur`.
     """
     place, array = _image(image, "sobel")
+    # Taken as one row, it would come out four times as steep as SciPy's.
+    if array.ndim == 1:
+        raise InvalidArgumentError(
+            f"sobel needs an image, (H, W) or (H, W, C), and not {array.shape}; for a 1-D "
+            "gradient, use correlate_image with the weights [[-1, 0, 1]]"
+        )
     shape: Shape = array.shape
     if gray and array.ndim == 3:
         shape = (*shape[:2], 2) if keep_alpha else shape[:2]

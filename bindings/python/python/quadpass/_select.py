@@ -47,7 +47,10 @@ def argsort(
 def take(
     a: Data, indices: Data, axis: int | None = None, out: None = None, mode: str = "raise"
 ) -> Result:
-    """The elements at the indices, or the slices along an axis, as `np.take`."""
+    """The elements at the indices, or the slices along an axis, as `np.take`.
+
+    The indices may also be a float32 `Array` of whole numbers, such as a kernel makes.
+    """
     _lines.ensure_defaults(out=out)
     if mode != "raise":
         raise UnsupportedError(f"take has only the mode 'raise', and not {mode!r}")

@@ -8,8 +8,8 @@ from typing import Any, cast
 import numpy as np
 
 from . import _array, _grid, _native, _select, _storage
-from ._errors import BoundsError, UnsupportedError
-from ._types import BOOL, Shape
+from ._errors import ArgumentTypeError, BoundsError, UnsupportedError
+from ._types import BOOL, FLOAT, Shape
 
 
 def get(array: _array.Array, key: Any) -> _array.Array:
@@ -38,6 +38,12 @@ def _is_array(part: Any) -> bool:
 
 def _by_array(array: _array.Array, key: Any) -> _array.Array:
     """`x[mask]` and `x[indices]`."""
+    # Floats might be meant as a mask or as indices, and the two pick different elements.
+    if isinstance(key, _array.Array) and key.dtype == FLOAT:
+        raise ArgumentTypeError(
+            "a key cannot be float32; for a mask write x[key != 0], and for indices use "
+            "quadpass.take, or make them with asarray(indices, np.int64)"
+        )
     mask = _storage.lift(key, array._context)
     if mask.dtype != BOOL:
         return cast(_array.Array, _select.take(array, key, axis=0))
