@@ -106,6 +106,8 @@ def test_resize_image(gpu):
         (lambda x: qp.correlate_image(x, [1, 2]), ValueError, "2-D"),
         (lambda x: qp.correlate_image(x, [[]]), ValueError, "empty|no "),
         (lambda x: qp.resize_image(x, (0, 2)), ValueError, "resized"),
+        (lambda x: qp.resize_image(x, 2), TypeError, "factor"),
+        (lambda x: qp.resize_image(x, (0.5, 0.5)), TypeError, "factor"),
     ],
 )
 def test_mistakes(gpu, wrong, kind, words):

@@ -45,6 +45,23 @@ def test_a_file_brings_its_includes_and_pickles_without_them(gpu, tmp_path):
     assert_same(pickle.loads(pickled)(noise(5)), 2 * noise(5) + 0.5)
 
 
+def test_a_fallback_may_be_a_file(tmp_path):
+    (tmp_path / "value.glsl").write_text("#define VALUE 7.0")
+    fallback = tmp_path / "plain.glsl"
+    fallback.write_text('#include "value.glsl"\nfloat kernel(ivec2 p) { return VALUE; }')
+    source = "void main() { store(ivec2(gl_GlobalInvocationID.xy), 1.0); }"
+    kernel = qp.Context("gl33").kernel(source, raw=qp.RawCompute((1, 1, 1), fallback=fallback))
+    assert_same(kernel.over(2)(), [7.0, 7.0])
+
+
+def test_a_file_s_name_is_no_source(gpu):
+    for make in (gpu.kernel, qp.check, qp.shade):
+        with pytest.raises(qp.InvalidArgumentError, match=r"pathlib.Path\('fx/glow.glsl'\)"):
+            make("fx/glow.glsl")
+        with pytest.raises(qp.ArgumentTypeError, match="not bytes"):
+            make(b"void main() {}")
+
+
 def test_only_what_includes_gives_is_read(gpu, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "lib").mkdir()

@@ -155,6 +155,21 @@ def test_a_raw_kernel():
     assert_same(raw.over(3, workgroups=(1, 1, 1))(src=gpu.zeros(3)), [1.0, 1.0, 0.0])
 
 
+@pytest.mark.parametrize(
+    ("raw", "words"),
+    [
+        (qp.RawCompute((8, 8)), "three sizes"),
+        (qp.RawCompute(64), "three sizes"),
+        (qp.RawCompute((8, -8, 1)), "workgroup must be at least"),
+        (qp.RawCompute((8, 8, 1), fallback="plain.glsl"), "pathlib.Path"),
+        ((8, 8, 1), "RawCompute"),
+    ],
+)
+def test_a_mistake_in_a_raw_kernel(gpu, raw, words):
+    with pytest.raises(qp.Error, match=words):
+        gpu.kernel("void main() {}", raw=raw)
+
+
 def test_the_checking_mode(gpu):
     stray = gpu.kernel(
         "float kernel(ivec2 p) { return u(p.x, 0); }", {"u": qp.Window(1)}, checking=True
@@ -188,6 +203,12 @@ def test_a_mistake_in_the_text_raises_at_once(gpu, source, words):
         ({"u": qp.Window(1, "edge")}, {}, "wrap"),
         ({"u": qp.Window(1, channels=5)}, {}, "channels"),
         ({"u": qp.Sampler("cubic")}, {}, "linear"),
+        ({"u": qp.Sampler(None)}, {}, "filter must be a name"),
+        ({"u": qp.Window(1.5)}, {}, "radius must be an integer"),
+        ({"u": qp.Window(1, ("wrap",))}, {}, "a pair"),
+        ({"u": qp.Window(1, ("wrap", "clamp"), border_value=1)}, {}, "needs border='constant'"),
+        (["u"], {}, "inputs must be a dict"),
+        ({"u": qp.Window(1)}, ["rate"], "uniforms must be a dict"),
         ({"u": qp.Window(1)}, {"rate": 0.2}, "type"),
         ({"u": qp.Window(1)}, {"rate": "double"}, "double"),
         ({"u; }": qp.Window(1)}, {}, "u; }"),
@@ -210,10 +231,11 @@ def test_a_mistake_in_a_declaration(gpu, inputs, uniforms, words):
         (lambda heat, u: heat(u=u, rate="1"), "str"),
         (lambda heat, u: heat(u=np.zeros((2, 2, 3)), rate=1), "channels"),
         (lambda heat, u: heat(u=qp.Context().zeros(2), rate=1), "another context"),
-        (lambda heat, u: heat.steps(-1, u=u, rate=1), "negative"),
+        (lambda heat, u: heat.steps(-1, u=u, rate=1), "at least 0"),
         (lambda heat, u: heat.steps(1.5, u=u, rate=1), "integer"),
         (lambda heat, u: heat.steps(count=2, u=u, rate=1), "count"),
         (lambda heat, u: heat.over((3, 3))(u=u, rate=1), "3x3"),
+        (lambda heat, u: heat.over(2, workgroups=(1, 1)), "three sizes"),
         (lambda heat, u: heat.into(u), "ndarray"),
     ],
 )

@@ -61,6 +61,12 @@ def test_steps_filters_and_borders():
     np.testing.assert_allclose(between, (state + np.roll(state, -1, axis=1)) / 2, atol=0.02)
 
 
+def test_a_constant_border():
+    settings = {"channels": 1, "border": "constant", "border_value": 9}
+    shifted = qp.shade(SHIFT, {"state": [[1.0, 2.0]]}, defines={"BY": 1.0}, **settings)
+    assert shifted.tolist() == [[2, 9]]
+
+
 def test_an_array_stays_on_the_gpu(gpu):
     state = gpu.asarray([[1.0, 2.0]])
     result = qp.shade(SHIFT, {"state": state}, defines={"BY": 0.0}, channels=2)
@@ -103,6 +109,9 @@ def test_the_default_context_is_used_where_one_is_chosen():
         ({"inputs": {"photo": PHOTO[:0]}}, qp.InvalidArgumentError, "0x7"),
         ({"inputs": {"photo": PHOTO[0] * 1j}}, qp.ArgumentTypeError, "complex"),
         ({"filter": {"foto": "linear"}}, qp.InvalidArgumentError, 'no sampler called "foto"'),
+        ({"filter": None}, qp.ArgumentTypeError, "filter must be a name"),
+        ({"border_value": 1}, qp.InvalidArgumentError, "needs border='constant'"),
+        ({"inputs": PHOTO}, qp.ArgumentTypeError, "inputs must be a dict"),
         ({"target": "half"}, qp.InvalidArgumentError, "float32, rgba8"),
         ({"shape": (2, 2, 4)}, qp.InvalidArgumentError, "rows, columns"),
         ({"steps": -1}, qp.InvalidArgumentError, "at least 1"),

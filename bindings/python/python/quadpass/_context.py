@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from . import _array, _grid, _host, _includes, _kernel, _native, _recipes, _reports, _storage
+from . import _array, _grid, _host, _kernel, _native, _recipes, _reports, _sources, _storage
 from ._errors import ArgumentTypeError, InvalidArgumentError, public
 from ._settings import Settings
 from ._types import COMPLEX, FLOAT, INT, Data, Shape
@@ -121,7 +121,7 @@ class Context:
     @public
     def kernel(
         self,
-        source: _recipes.Source,
+        source: _sources.Source,
         inputs: _recipes.Inputs = None,
         uniforms: _recipes.Uniforms = None,
         *,
@@ -129,7 +129,7 @@ class Context:
         checking: bool = False,
         raw: _recipes.RawCompute | None = None,
         defines: _recipes.Defines = None,
-        includes: _includes.Includes = None,
+        includes: _sources.Includes = None,
     ) -> _kernel.Kernel:
         """Compiles a GLSL function that computes one element, such as `float kernel(ivec2 p)`.
 

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from . import _array, _grid, _host, _native, _storage, _streaming
-from ._errors import InvalidArgumentError, public
+from . import _array, _checks, _grid, _host, _native, _storage, _streaming
+from ._errors import ArgumentTypeError, InvalidArgumentError, public
 from ._inputs import named_border
 from ._storage import Place
 from ._types import FLOAT, Data, NDArray, Same, Shape
@@ -91,7 +91,7 @@ def blur(
         radius,
         named_border(border, border_value),
         fixed_taps,
-        downsample,
+        _checks.optional_count("downsample", downsample),
         linear_light,
         alpha,
     )
@@ -210,13 +210,23 @@ def resize_image(
     """The image at another size, with the centres of the elements aligned.
 
     Args:
-        shape: The new rows and columns.
+        shape: The new rows and columns, and not a factor.
         interpolation: "nearest", "linear", or "area", which does not alias when shrinking.
         out: As in `blur`.
     """
     place, array = _image(image, "resize_image")
-    sides = tuple(map(operator.index, shape))
+    sides = _new_sides(shape)
     if array.size == 0 or len(sides) != min(array.ndim, 2) or min(sides) < 1:
         raise InvalidArgumentError(f"an image of shape {array.shape} cannot be resized to {sides}")
     op = _native.Filter.resize(_grid.natural_grid(sides)[:2], interpolation)
     return run(op, place, array, sides + array.shape[2:], out)
+
+
+def _new_sides(shape: Sequence[int]) -> Shape:
+    try:
+        return tuple(map(operator.index, shape))
+    except TypeError:
+        raise ArgumentTypeError(
+            f"shape must be the new (rows, columns) in whole numbers, not {shape!r}; to resize by "
+            "a factor, multiply the image's sides by it and round them"
+        ) from None

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Sequence
 from typing import TypeAlias
 
-from . import _native
+from . import _checks, _native
 from ._errors import ArgumentTypeError, InvalidArgumentError
 
 # One mode, or one for axis 0 and one for axis 1.
@@ -13,27 +14,24 @@ Borders: TypeAlias = str | tuple[str, str]
 NamedBorder: TypeAlias = tuple[str, float]
 
 
-def named_border(border: str, value: float | None) -> NamedBorder:
-    if not isinstance(border, str):
-        raise ArgumentTypeError(f"a border is a name such as 'reflect', and not {border!r}")
-    if value is not None and border != "constant":
+def named_borders(borders: Sequence[str], value: float | None) -> list[NamedBorder]:
+    """Each border with the `border_value` that they share, which one of them must use."""
+    names = [_checks.name("border", border, "reflect") for border in borders]
+    if value is not None and "constant" not in names:
         raise InvalidArgumentError("border_value needs border='constant'")
-    return border, value or 0.0
+    return [(name, value or 0.0) for name in names]
 
 
-def _named_borders(borders: Borders, value: float | None) -> tuple[NamedBorder, NamedBorder]:
-    if not isinstance(borders, (tuple, list)):
-        return named_border(borders, value), named_border(borders, value)
-    down, across = borders
-    if "constant" not in borders:
-        return named_border(down, value), named_border(across, value)
-    return (down, value or 0.0), (across, value or 0.0)
+def named_border(border: str, value: float | None) -> NamedBorder:
+    return named_borders([border], value)[0]
 
 
-def _count(name: str, value: int) -> int:
-    if isinstance(value, int) and value < 0:
-        raise InvalidArgumentError(f"{name} cannot be negative, but is {value}")
-    return value
+def _down_and_across(borders: Borders, value: float | None) -> tuple[NamedBorder, NamedBorder]:
+    pair = borders if isinstance(borders, (tuple, list)) else (borders, borders)
+    if len(pair) != 2:
+        raise InvalidArgumentError(f"border is one name, or a pair (down, across), not {borders}")
+    down, across = named_borders(pair, value)
+    return down, across
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -51,7 +49,7 @@ class Point(Input):
     """An input of the output's shape, read only at the element being computed: `name(0, 0)`."""
 
     def _declare(self) -> _native.Input:
-        return _native.Input.point(_count("channels", self.channels))
+        return _native.Input.point(_checks.count("channels", self.channels))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -59,7 +57,7 @@ class Broadcast(Input):
     """As `Point`, but it may also be one row, one column or one element, which then repeats."""
 
     def _declare(self) -> _native.Input:
-        return _native.Input.broadcast(_count("channels", self.channels))
+        return _native.Input.broadcast(_checks.count("channels", self.channels))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -76,9 +74,9 @@ class Window(Input):
     border_value: float | None = None
 
     def _declare(self) -> _native.Input:
-        borders = _named_borders(self.border, self.border_value)
-        channels = _count("channels", self.channels)
-        return _native.Input.window(_count("radius", self.radius), channels, borders)
+        borders = _down_and_across(self.border, self.border_value)
+        channels = _checks.count("channels", self.channels)
+        return _native.Input.window(_checks.count("radius", self.radius), channels, borders)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -90,8 +88,8 @@ class Anywhere(Input):
     border_value: float | None = None
 
     def _declare(self) -> _native.Input:
-        borders = _named_borders(self.border, self.border_value)
-        return _native.Input.anywhere(_count("channels", self.channels), borders)
+        borders = _down_and_across(self.border, self.border_value)
+        return _native.Input.anywhere(_checks.count("channels", self.channels), borders)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -123,6 +121,8 @@ class Sampler(Input):
     hardware: bool = False
 
     def _declare(self) -> _native.Input:
-        borders = _named_borders(self.border, self.border_value)
-        _count("radius", self.radius or 0)
-        return _native.Input.sampled(self, _count("channels", self.channels), borders)
+        borders = _down_and_across(self.border, self.border_value)
+        _checks.optional_count("radius", self.radius)
+        _checks.name("filter", self.filter, "linear")
+        _checks.name("mip_filter", self.mip_filter, "linear")
+        return _native.Input.sampled(self, _checks.count("channels", self.channels), borders)

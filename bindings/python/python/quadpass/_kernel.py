@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import copy
 import dataclasses
-import operator
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from . import _calls, _context, _portability, _recipes
+from . import _calls, _checks, _context, _portability, _recipes
 from ._errors import ArgumentTypeError, CompileError, InvalidArgumentError, UnsupportedError, public
 from ._types import NDArray, Result
 
@@ -56,7 +55,7 @@ class Kernel:
         `step_index` goes up by one. The arrays that are given stay as they are. Where it pays, one
         pass takes many steps.
         """
-        count = _natural("the count of steps", count)
+        count = _checks.count("the count of steps", count)
         return self._compile().run(self._options, count, inputs, arguments)
 
     @public
@@ -79,12 +78,14 @@ class Kernel:
             raise InvalidArgumentError(
                 f"the shape must be (H, W) or (N,), with no channels, not {sides}"
             )
+        if workgroups is not None:
+            workgroups = _checks.counts_xyz("workgroups", workgroups)
         return self._with(shape=sides, workgroups=workgroups)
 
     @public
     def step_index(self, index: int) -> Kernel:
         """The same kernel, with a `step_index` that starts here and not at 0."""
-        return self._with(step_index=_natural("a step's index", index))
+        return self._with(step_index=_checks.count("a step's index", index))
 
     def _with(self, **options: Any) -> Kernel:
         other = Kernel(self._context, self._recipe)
@@ -125,13 +126,6 @@ class Kernel:
         if self._options.outputs:
             raise UnsupportedError("a pickle of kernel.into(...) would fill a copy of the output")
         return {**vars(self), "_compiled": None}
-
-
-def _natural(what: str, number: int) -> int:
-    number = operator.index(number)
-    if number < 0:
-        raise InvalidArgumentError(f"{what} cannot be negative, but is {number}")
-    return number
 
 
 def compiled(context: _context.Context, recipe: _recipes.Recipe) -> Kernel:

@@ -5,7 +5,7 @@ from typing import Any, Self, TypeAlias, final
 
 from ._inputs import NamedBorder, Sampler
 from ._linalg import Product
-from ._recipes import RawCompute
+from ._recipes import Raw
 from ._shading import Call as _ShaderCall
 from ._types import Grid, NDArray
 
@@ -135,7 +135,7 @@ class Definition:
         inputs: Sequence[tuple[str, Input]],
         uniforms: Sequence[tuple[str, str]],
         checking: bool,
-        raw: RawCompute | None,
+        raw: Raw | None,
     ) -> Self: ...
     def beside(
         self, defines: Sequence[tuple[str, str]], includes: Sequence[tuple[str, str]]

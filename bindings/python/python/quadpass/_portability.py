@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 
-from . import _includes, _recipes
+from . import _recipes, _sources
 from ._errors import public
 from ._settings import Settings
 
@@ -38,14 +38,14 @@ def verdicts(recipe: _recipes.Recipe, device: int | None) -> dict[str, Verdict]:
 
 @public
 def check(
-    source: _recipes.Source,
+    source: _sources.Source,
     inputs: _recipes.Inputs = None,
     uniforms: _recipes.Uniforms = None,
     *,
     name: str | None = None,
     raw: _recipes.RawCompute | None = None,
     defines: _recipes.Defines = None,
-    includes: _includes.Includes = None,
+    includes: _sources.Includes = None,
     device: int | None = None,
 ) -> dict[str, Verdict]:
     """Compiles a kernel on each of `PROFILES`, and holds it to that profile's version of GLSL.

@@ -6,9 +6,9 @@ import dataclasses
 import numbers
 import os
 from collections.abc import Mapping
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from . import _includes, _native
+from . import _checks, _native, _sources
 from ._errors import ArgumentTypeError, InvalidArgumentError
 from ._inputs import Input
 
@@ -17,21 +17,32 @@ UniformType: TypeAlias = type[float] | type[int] | type[bool] | str
 Inputs: TypeAlias = Mapping[str, Input] | None
 Uniforms: TypeAlias = Mapping[str, UniformType] | None
 Defines: TypeAlias = Mapping[str, str | int | float] | None
-# A kernel's text, or the path of its file.
-Source: TypeAlias = str | os.PathLike[str]
 
 
 @dataclasses.dataclass(frozen=True)
 class RawCompute:
-    """Makes a kernel's source a compute shader, with its own `main` and workgroups of this size.
+    """Makes a kernel's source a compute shader, with its own `main` and workgroups.
 
-    It reads `name_at(ivec2)`, and writes `channels` numbers with `store(ivec2, value)`. The
-    `fallback` is the source of an ordinary kernel, which runs wherever the shader cannot.
+    It reads `name_at(ivec2)`, and writes with `store(ivec2, value)`.
+
+    Attributes:
+        workgroup: The invocations of a workgroup along x, y and z, such as `(8, 8, 1)`.
+        channels: How many numbers each `store` writes.
+        fallback: An ordinary kernel, as a text or a `pathlib.Path`. It runs wherever the shader cannot.
     """
 
     workgroup: tuple[int, int, int]
+    _: dataclasses.KW_ONLY
     channels: int = 1
-    fallback: str | None = None
+    fallback: _sources.Source | None = None
+
+
+class Raw(NamedTuple):
+    """A `RawCompute` that has been checked, and whose fallback has been read."""
+
+    workgroup: tuple[int, int, int]
+    channels: int
+    fallback: _sources.NamedText | None
 
 
 @dataclasses.dataclass(frozen=True)
@@ -43,9 +54,9 @@ class Definition:
     inputs: tuple[tuple[str, Input], ...]
     uniforms: tuple[tuple[str, str], ...]
     checking: bool = False
-    raw: RawCompute | None = None
+    raw: Raw | None = None
     defines: tuple[tuple[str, str], ...] = ()
-    includes: _includes.Texts = ()
+    includes: tuple[_sources.NamedText, ...] = ()
 
     def native(self) -> _native.Definition:
         inputs = [(name, declared._declare()) for name, declared in self.inputs]
@@ -78,56 +89,58 @@ class Links:
 Recipe: TypeAlias = Definition | Links
 
 
-def define(
-    name: str | None,
-    source: str,
-    inputs: Inputs,
-    uniforms: Uniforms,
-    checking: bool = False,
-    raw: RawCompute | None = None,
-) -> Definition:
-    declared = tuple(dict(inputs or {}).items())
-    for input_name, one in declared:
+def define(name: str | None, source: str, inputs: Inputs, uniforms: Uniforms) -> Definition:
+    inputs = _checks.by_name("inputs", inputs, '{"u": Point()}')
+    for input_name, one in inputs.items():
         if not isinstance(one, Input):
             raise ArgumentTypeError(
                 f"the input {input_name} is declared as {one!r}; give it Point(), Broadcast(), "
                 "Window(radius), Anywhere() or Sampler()"
             )
-    types = tuple((key, _glsl_type(key, kind)) for key, kind in dict(uniforms or {}).items())
-    return Definition(name, source, declared, types, checking, raw)
+    uniforms = _checks.by_name("uniforms", uniforms, '{"rate": float}')
+    types = tuple((key, _glsl_type(key, kind)) for key, kind in uniforms.items())
+    return Definition(name, source, tuple(inputs.items()), types)
 
 
 def define_glsl(
     name: str | None,
-    source: Source,
+    source: _sources.Source,
     inputs: Inputs,
     uniforms: Uniforms,
     *,
     checking: bool = False,
     raw: RawCompute | None,
     defines: Defines,
-    includes: _includes.Includes,
+    includes: _sources.Includes,
 ) -> Definition:
     """As `define`, for a kernel that is no expression, and so may be a file and include others."""
-    if isinstance(source, os.PathLike):
-        if name is not None:
-            raise InvalidArgumentError(
-                "a kernel's file is its name, which says where its includes are"
-            )
-        name, source = os.fspath(source), _includes.read_file(source)
-        includes = _includes.read_file if includes is None else includes
-    bare = define("kernel" if name is None else name, source, inputs, uniforms, checking, raw)
+    if isinstance(source, os.PathLike) and name is not None:
+        raise InvalidArgumentError("a kernel's file is its name, which says where its includes are")
+    name, text = _sources.named_text("kernel" if name is None else name, source)
+    definition = dataclasses.replace(
+        define(name, text, inputs, uniforms),
+        checking=checking,
+        raw=None if raw is None else _checked_raw(raw),
+        defines=macros(defines),
+    )
+    fallback = None if raw is None else raw.fallback
+    texts = _sources.included(includes, (source, fallback), definition.native())
+    return dataclasses.replace(definition, includes=texts)
 
-    with_macros = dataclasses.replace(bare, defines=macros(defines))
-    if callable(includes):
-        texts = _includes.asked_for(with_macros.native(), includes)
-    else:
-        texts = _includes.given(includes or {})
-    return dataclasses.replace(with_macros, includes=texts)
+
+def _checked_raw(raw: RawCompute) -> Raw:
+    if not isinstance(raw, RawCompute):
+        raise ArgumentTypeError(f"raw must be a RawCompute(workgroup), not {raw!r}")
+    return Raw(
+        workgroup=_checks.counts_xyz("workgroup", raw.workgroup),
+        channels=_checks.count("channels", raw.channels),
+        fallback=None if raw.fallback is None else _sources.named_text("fallback", raw.fallback),
+    )
 
 
 def macros(defines: Defines) -> tuple[tuple[str, str], ...]:
-    return tuple((name, _macro_value(name, value)) for name, value in dict(defines or {}).items())
+    defines = _checks.by_name("defines", defines, '{"RADIUS": 2}')
+    return tuple((name, _macro_value(name, value)) for name, value in defines.items())
 
 
 def _macro_value(name: str, value: object) -> str:

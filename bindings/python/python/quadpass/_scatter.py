@@ -6,8 +6,9 @@ import operator
 
 import numpy as np
 
-from . import _array, _grid, _indices, _reduce, _storage
+from . import _array, _checks, _grid, _indices, _reduce, _storage
 from ._errors import ArgumentTypeError, InvalidArgumentError, UnsupportedError, public
+from ._inputs import named_border
 from ._types import BOOL, COMPLEX, FLOAT, INT, Data, Result, Same, Shape
 
 
@@ -129,7 +130,7 @@ def deposit(
     sums = floats.deposit(
         _storage.floats(points, (rows, cols, 2)),
         _storage.floats(addends, (rows, cols, floats.grid[2])),
-        filter,
-        (border, 0.0),
+        _checks.name("filter", filter, "linear"),
+        named_border(border, None),
     )
     return place.result(sums, array.shape, FLOAT)

@@ -2,8 +2,7 @@
 
 import dataclasses
 
-from . import _native
-from ._errors import InvalidArgumentError
+from . import _checks, _native
 
 
 @dataclasses.dataclass(frozen=True)
@@ -19,7 +18,5 @@ class Settings:
 
     def native(self) -> _native.Settings:
         for name in ("max_texture_size", "memory_budget", "device"):
-            value = getattr(self, name)
-            if isinstance(value, int) and value < 0:
-                raise InvalidArgumentError(f"{name} cannot be negative, but is {value}")
+            _checks.optional_count(name, getattr(self, name))
         return _native.Settings(**dataclasses.asdict(self))

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import _array, _calls, _context, _grid, _host, _includes, _native, _recipes, _storage
+from . import _array, _calls, _checks, _context, _grid, _host, _native, _recipes, _sources, _storage
 from ._errors import InvalidArgumentError, public
-from ._inputs import NamedBorder
+from ._inputs import NamedBorder, named_borders
 from ._settings import Settings
 from ._types import FLOAT, Data, Grid, Result
 
@@ -33,20 +32,20 @@ class Call(NamedTuple):
 
 @public
 def shade(
-    source: _recipes.Source,
+    source: _sources.Source,
     inputs: Mapping[str, Data] | None = None,
     uniforms: Mapping[str, Any] | None = None,
     *,
-    vertex: _recipes.Source | None = None,
+    vertex: _sources.Source | None = None,
     shape: tuple[int, int] | None = None,
     channels: int = 4,
     target: str = "float32",
     steps: int | None = None,
     filter: str | Mapping[str, str] = "nearest",
     border: str | Mapping[str, str] = "clamp",
-    border_value: float = 0.0,
+    border_value: float | None = None,
     defines: _recipes.Defines = None,
-    includes: _includes.Includes = None,
+    includes: _sources.Includes = None,
     context: _context.Context | None = None,
 ) -> Result:
     """Runs a whole fragment shader unchanged, on a quad that covers the output.
@@ -64,7 +63,7 @@ def shade(
         steps: Draws this many times, with each result in the place of the first input.
         filter: "nearest" or "linear", for every input or for each by its name.
         border: "clamp", "wrap", "reflect" or "constant", in the same way.
-        border_value: The value of a constant border.
+        border_value: The value of a constant border. The default is 0.
         defines: Macros for both stages.
         includes: As for `Context.kernel`.
         context: Where to run. Otherwise it is that of an `Array` among the inputs, or that of
@@ -73,7 +72,8 @@ def shade(
     Returns:
         An `Array` if an input is one. Otherwise an ndarray, which is uint8 for "rgba8".
     """
-    inputs = inputs or {}
+    inputs = _checks.by_name("inputs", inputs, '{"photo": array}')
+    uniforms = _checks.by_name("uniforms", uniforms, '{"gain": 2.0}')
     texts = _texts(source, vertex, defines, includes)
     resident = [data for data in inputs.values() if isinstance(data, _array.Array)]
     if context is None:
@@ -81,19 +81,20 @@ def shade(
     shader = _native.Shader(context._open(), texts)
 
     types = dict(shader.uniforms)
-    borders = _for_each(inputs, border)
+    filters = _for_each(inputs, filter, "filter", "linear")
+    modes = _for_each(inputs, border, "border", "wrap")
+    borders = named_borders(list(modes.values()), border_value)
     call = Call(
         textures=[(sampler, _texture(data, context)) for sampler, data in inputs.items()],
-        filters=_for_each(inputs, filter),
-        borders=[(sampler, (mode, border_value)) for sampler, mode in borders],
+        filters=list(filters.items()),
+        borders=list(zip(modes, borders, strict=True)),
         uniforms=[
-            (name, _calls.numbers(value, types.get(name, "")))
-            for name, value in (uniforms or {}).items()
+            (name, _calls.numbers(value, types.get(name, ""))) for name, value in uniforms.items()
         ],
         shape=None if shape is None else _rows_and_columns(shape),
-        channels=_count("channels", channels),
+        channels=_checks.count("channels", channels, least=1),
         target=target,
-        steps=None if steps is None else _count("steps", steps),
+        steps=_checks.optional_count("steps", steps, least=1),
     )
     floats = shader.run(call)
     result = _array.Array._of(context, floats, floats.grid[: 2 if channels == 1 else 3], FLOAT)
@@ -104,27 +105,17 @@ def shade(
 
 
 def _texts(
-    source: _recipes.Source,
-    vertex: _recipes.Source | None,
+    source: _sources.Source,
+    vertex: _sources.Source | None,
     defines: _recipes.Defines,
-    includes: _includes.Includes,
+    includes: _sources.Includes,
 ) -> _native.ShaderTexts:
-    if includes is None and any(isinstance(stage, os.PathLike) for stage in (source, vertex)):
-        includes = _includes.read_file
-    stages = _stage("shader", source), None if vertex is None else _stage("vertex shader", vertex)
+    fragment_text = _sources.named_text("shader", source)
+    vertex_text = None if vertex is None else _sources.named_text("vertex shader", vertex)
     macros = _recipes.macros(defines)
-    if callable(includes):
-        included = _includes.asked_for(_native.ShaderTexts(*stages, macros, ()), includes)
-    else:
-        included = _includes.given(includes or {})
-    return _native.ShaderTexts(*stages, macros, included)
-
-
-def _stage(name: str, source: _recipes.Source) -> tuple[str, str]:
-    """What messages call a stage, and its text. A file is called by its path."""
-    if isinstance(source, os.PathLike):
-        return os.fspath(source), _includes.read_file(source)
-    return name, source
+    bare = _native.ShaderTexts(fragment_text, vertex_text, macros, ())
+    included = _sources.included(includes, (source, vertex), bare)
+    return _native.ShaderTexts(fragment_text, vertex_text, macros, included)
 
 
 def _speaking(glsl: _native.Glsl) -> _context.Context:
@@ -153,11 +144,12 @@ def _texture(data: Data, context: _context.Context) -> _native.Floats | tuple[by
 
 
 def _for_each(
-    inputs: Mapping[str, Data], setting: str | Mapping[str, str]
-) -> list[tuple[str, str]]:
-    if isinstance(setting, str):
-        return [(sampler, setting) for sampler in inputs]
-    return list(setting.items())
+    inputs: Mapping[str, Data], setting: str | Mapping[str, str], what: str, example: str
+) -> dict[str, str]:
+    """A setting for each input that has one."""
+    if not isinstance(setting, Mapping):
+        return dict.fromkeys(inputs, _checks.name(what, setting, example))
+    return {sampler: _checks.name(what, one, example) for sampler, one in setting.items()}
 
 
 def _rows_and_columns(shape: tuple[int, int]) -> tuple[int, int]:
@@ -165,9 +157,3 @@ def _rows_and_columns(shape: tuple[int, int]) -> tuple[int, int]:
     if len(sides) != 2:
         raise InvalidArgumentError(f"a shader's shape is (rows, columns), and cannot be {sides}")
     return sides[0], sides[1]
-
-
-def _count(what: str, count: int) -> int:
-    if count < 1:
-        raise InvalidArgumentError(f"{what} must be at least 1, not {count}")
-    return count

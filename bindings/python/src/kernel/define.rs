@@ -76,12 +76,13 @@ impl Input {
     }
 }
 
-/// A raw kernel's settings, from the attributes of a `quadpass.RawCompute`.
+/// A raw kernel's settings, from a named tuple.
 #[derive(FromPyObject)]
 struct Raw {
     workgroup: [usize; 3],
     channels: usize,
-    fallback: Option<String>,
+    /// Its name and its text.
+    fallback: Option<(String, String)>,
 }
 
 #[pyclass(frozen, module = "quadpass._native")]
@@ -113,8 +114,8 @@ impl Definition {
         }
         if let Some(raw) = raw {
             let mut compute = RawCompute::new(raw.workgroup).channels(raw.channels);
-            if let Some(source) = raw.fallback {
-                compute = compute.fallback("fallback", source);
+            if let Some((name, source)) = raw.fallback {
+                compute = compute.fallback(name, source);
             }
             builder = builder.raw(compute);
         }
