@@ -59,6 +59,19 @@ def test_close():
     assert "ContextLostError" in repr(array)
 
 
+def test_a_with_block_chooses_a_context_and_closes_it():
+    before = qp.default_context()
+    with pytest.raises(ZeroDivisionError), qp.Context("gl21") as outer:
+        with qp.Context() as inner:
+            assert qp.default_context() is inner
+        assert qp.default_context() is outer
+        raise ZeroDivisionError
+    assert qp.default_context() is before
+    for closed in (outer, inner):
+        with pytest.raises(qp.ContextLostError):
+            closed.zeros(1)
+
+
 def test_a_closed_default_context_is_replaced():
     qp.default_context().close()
     assert_same(qp.sqrt([4]), [2.0])
@@ -101,6 +114,32 @@ def test_the_fixture_runs_a_test_on_each_profile(pytester):
     outcomes = pytester.runpytest_subprocess().parseoutcomes()
     assert outcomes.get("passed", 0) + outcomes.get("skipped", 0) == len(qp.PROFILES)
     pytester.runpytest_subprocess("--quadpass-profiles=gl21,gles2").assert_outcomes(passed=2)
+
+
+def test_a_marker_narrows_the_profiles(pytester):
+    pytester.makepyfile("""
+        import pytest
+
+        @pytest.mark.quadpass_profiles("gles2", "gl21")
+        def test_it(quadpass_context):
+            assert quadpass_context.info.profile in ("gles2", "gl21")
+    """)
+    pytester.runpytest_subprocess("--strict-markers").assert_outcomes(passed=2)
+    pytester.runpytest_subprocess("--quadpass-profiles=gl21,gl33").assert_outcomes(passed=1)
+    pytester.runpytest_subprocess("--quadpass-profiles=gl33").assert_outcomes(skipped=1)
+
+
+@pytest.mark.parametrize(("names", "words"), [("'gl99'", "no profile called"), ("", "needs names")])
+def test_a_mistake_in_the_marker(pytester, names, words):
+    pytester.makepyfile(f"""
+        import pytest
+
+        @pytest.mark.quadpass_profiles({names})
+        def test_it(quadpass_context): pass
+    """)
+    result = pytester.runpytest_subprocess()
+    result.assert_outcomes(errors=1)
+    assert words in result.stdout.str()
 
 
 def test_everything_public_has_a_docstring():

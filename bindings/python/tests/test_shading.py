@@ -101,6 +101,12 @@ def test_the_default_context_is_used_where_one_is_chosen():
         qp.shade("#version 300 es\nvoid main() {}", shape=(1, 1))
 
 
+@pytest.mark.quadpass_profiles("gl33")
+def test_under_the_fixture_another_dialect_points_to_the_marker(quadpass_context):
+    with pytest.raises(qp.UnsupportedError, match=r"(?s)gles3.*mark\.quadpass_profiles"):
+        qp.shade("#version 300 es\nvoid main() {}", shape=(1, 1))
+
+
 @pytest.mark.parametrize(
     ("changes", "error", "words"),
     [
@@ -112,6 +118,7 @@ def test_the_default_context_is_used_where_one_is_chosen():
         ({"filter": None}, qp.ArgumentTypeError, "filter must be a name"),
         ({"border_value": 1}, qp.InvalidArgumentError, "needs border='constant'"),
         ({"inputs": PHOTO}, qp.ArgumentTypeError, "inputs must be a dict"),
+        ({"context": "gles2"}, qp.ArgumentTypeError, "quadpass.Context"),
         ({"target": "half"}, qp.InvalidArgumentError, "float32, rgba8"),
         ({"shape": (2, 2, 4)}, qp.InvalidArgumentError, "rows, columns"),
         ({"steps": -1}, qp.InvalidArgumentError, "at least 1"),

@@ -10,7 +10,7 @@ import threading
 import uuid
 import weakref
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import numpy.typing as npt
@@ -25,6 +25,8 @@ class Context:
     """An OpenGL context with no window, and all that quadpass keeps in it.
 
     Any thread may use it. It does one call at a time, and lasts as long as any of its arrays.
+
+    Within `with Context() as gpu:` it is the thread's default context, and at the end it is closed.
 
     Args:
         profile: One of `PROFILES`, to act as that class of driver, with its limits. The default is
@@ -49,15 +51,22 @@ class Context:
         device: int | None = None,
         allow_reduced_precision: bool = False,
     ) -> None:
-        self._prepare(
-            Settings(
-                profile, path, max_texture_size, memory_budget, device, allow_reduced_precision
-            )
+        settings = Settings(
+            profile, path, max_texture_size, memory_budget, device, allow_reduced_precision
         )
+        self._prepare(settings, dialect=None)
         self._open()
 
-    def _prepare(self, settings: Settings) -> None:
+    @staticmethod
+    def _unopened(settings: Settings, dialect: _native.Glsl | None) -> Context:
+        """A context that its first call opens, and that speaks `dialect` if there is one."""
+        context = object.__new__(Context)
+        context._prepare(settings, dialect)
+        return context
+
+    def _prepare(self, settings: Settings, dialect: _native.Glsl | None) -> None:
         self._settings = settings
+        self._dialect = dialect
         self._native: _native.Context | None = None
         # A signal's handler may use the context while its own thread is opening it.
         self._opening = threading.RLock()
@@ -74,7 +83,10 @@ class Context:
         _native.ensure_not_forked()
         with self._opening:
             if self._native is None:
-                self._native = _native.Context(self._settings.native())
+                settings = self._settings.native()
+                if self._dialect is not None:
+                    settings = self._dialect.settings(settings)
+                self._native = _native.Context(settings)
             return self._native
 
     @public
@@ -170,7 +182,7 @@ class Context:
     @contextlib.contextmanager
     def as_default(self) -> Iterator[Context]:
         """Within `with gpu.as_default():`, this thread's calls on ndarrays use this context."""
-        token = _CHOSEN.set(self)
+        token = _CHOSEN.set((*_CHOSEN.get(), self))
         try:
             yield self
         finally:
@@ -198,6 +210,14 @@ class Context:
         self._open().close()
         self._is_closed = True
 
+    def __enter__(self) -> Self:
+        _CHOSEN.set((*_CHOSEN.get(), self))
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        _CHOSEN.set(_CHOSEN.get()[:-1])
+        self.close()
+
     def __repr__(self) -> str:
         # It makes no call, so that it works while the context is busy, and in a forked child.
         if self._is_closed:
@@ -211,28 +231,41 @@ class Context:
 
 
 _BY_IDENTITY: weakref.WeakValueDictionary[str, Context] = weakref.WeakValueDictionary()
-# The default context, and those that pickles from other processes use. They last until the exit, so
-# that a Dask worker opens its context and compiles its programs only once.
-_SHARED: dict[Settings, Context] = {}
-_CHOSEN: contextvars.ContextVar[Context | None] = contextvars.ContextVar("context", default=None)
+# The default context, those that pickles from other processes use, and one for each dialect that
+# `shade` has run. They last until the exit, so that a Dask worker opens its context and compiles its
+# programs only once.
+_SHARED: dict[tuple[Settings, _native.Glsl | None], Context] = {}
+# The contexts whose `with` blocks this thread is in, the innermost last.
+_CHOSEN: contextvars.ContextVar[tuple[Context, ...]] = contextvars.ContextVar("chosen", default=())
 _DEFAULT_SETTINGS = Settings()
 
 
 def default_context() -> Context:
     """The context of calls that are given no `Array`. It is opened by the first of them."""
-    return _CHOSEN.get() or _shared(_DEFAULT_SETTINGS)
+    return chosen() or _shared(_DEFAULT_SETTINGS)
 
 
-def _shared(settings: Settings) -> Context:
-    context = _SHARED.get(settings)
+def chosen() -> Context | None:
+    """The context that a `with` block has made the default, if any."""
+    contexts = _CHOSEN.get()
+    return contexts[-1] if contexts else None
+
+
+def speaking(dialect: _native.Glsl) -> Context:
+    """The shared context for whole shaders in this dialect."""
+    return _shared(_DEFAULT_SETTINGS, dialect)
+
+
+def _shared(settings: Settings, dialect: _native.Glsl | None = None) -> Context:
+    key = (settings, dialect)
+    context = _SHARED.get(key)
     if context is not None and not context._is_closed:
         return context
-    fresh = Context.__new__(Context)
-    fresh._prepare(settings)
+    fresh = Context._unopened(settings, dialect)
     if context is not None:
-        _SHARED[settings] = fresh
+        _SHARED[key] = fresh
     # If two threads get here at once, both return the context of the first.
-    return _SHARED.setdefault(settings, fresh)
+    return _SHARED.setdefault(key, fresh)
 
 
 def _unpickle(identity: str, settings: tuple[Any, ...]) -> Context:

@@ -8,13 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import _array, _calls, _checks, _context, _grid, _host, _native, _recipes, _sources, _storage
-from ._errors import InvalidArgumentError, public
+from ._errors import ArgumentTypeError, InvalidArgumentError, UnsupportedError, public
 from ._inputs import NamedBorder, named_borders
-from ._settings import Settings
 from ._types import FLOAT, Data, Grid, Result
-
-# One for each dialect that has been run with no context given. They last until the exit.
-_BY_DIALECT: dict[_native.Glsl, _context.Context] = {}
 
 
 class Call(NamedTuple):
@@ -67,7 +63,7 @@ def shade(
         defines: Macros for both stages.
         includes: As for `Context.kernel`.
         context: Where to run. Otherwise it is that of an `Array` among the inputs, or that of
-            `as_default`, or else one that speaks the shader's dialect.
+            a `with` block, or else one that speaks the shader's dialect.
 
     Returns:
         An `Array` if an input is one. Otherwise an ndarray, which is uint8 for "rgba8".
@@ -76,9 +72,13 @@ def shade(
     uniforms = _checks.by_name("uniforms", uniforms, '{"gain": 2.0}')
     texts = _texts(source, vertex, defines, includes)
     resident = [data for data in inputs.values() if isinstance(data, _array.Array)]
+    if context is None and resident:
+        context = resident[0].context
     if context is None:
-        context = resident[0].context if resident else _speaking(texts.glsl())
-    shader = _native.Shader(context._open(), texts)
+        context = _context.chosen() or _context.speaking(texts.glsl())
+    if not isinstance(context, _context.Context):
+        raise ArgumentTypeError(f"context must be a quadpass.Context, not {context!r}")
+    shader = _compiled(texts, context)
 
     types = dict(shader.uniforms)
     filters = _for_each(inputs, filter, "filter", "linear")
@@ -118,16 +118,18 @@ def _texts(
     return _native.ShaderTexts(fragment_text, vertex_text, macros, included)
 
 
-def _speaking(glsl: _native.Glsl) -> _context.Context:
-    context = _context._CHOSEN.get() or _BY_DIALECT.get(glsl)
-    if context is not None:
-        return context
-    settings = Settings()
-    context = _context.Context.__new__(_context.Context)
-    context._prepare(settings)
-    context._native = _native.Context(glsl.settings(settings.native()))
-    # If two threads get here at once, both return the context of the first.
-    return _BY_DIALECT.setdefault(glsl, context)
+def _compiled(texts: _native.ShaderTexts, context: _context.Context) -> _native.Shader:
+    native_context = context._open()
+    try:
+        return _native.Shader(native_context, texts)
+    except UnsupportedError as error:
+        if context is not _context.chosen():
+            raise
+        # The call does not name the context, so the reader may not know that one was chosen.
+        raise UnsupportedError(
+            f"{error}\nThis context was chosen by a `with` block or by the fixture quadpass_context. "
+            "To run a test on some profiles only, name them in @pytest.mark.quadpass_profiles(...)"
+        ) from None
 
 
 def _texture(data: Data, context: _context.Context) -> _native.Floats | tuple[bytes, Grid]:

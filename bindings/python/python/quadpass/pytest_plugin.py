@@ -1,7 +1,7 @@
 """The fixture `quadpass_context`. pytest finds this module by itself once quadpass is installed."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import pytest
 
@@ -19,22 +19,40 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
 
 
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line(
+        "markers", "quadpass_profiles(*names): the only profiles that quadpass_context takes"
+    )
+
+
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if "_quadpass_profile" not in metafunc.fixturenames:
         return
     profiles = metafunc.config.getoption("--quadpass-profiles").split(",")
+    _ensure_known(profiles)
+    marker = metafunc.definition.get_closest_marker("quadpass_profiles")
+    if marker is not None:
+        # With no name at all, the test would be skipped everywhere.
+        if not marker.args:
+            raise pytest.UsageError('quadpass_profiles needs names, such as ("gles3", "gles31")')
+        _ensure_known(marker.args)
+        profiles = [profile for profile in profiles if profile in marker.args]
+    metafunc.parametrize("_quadpass_profile", profiles)
+
+
+def _ensure_known(profiles: Iterable[str]) -> None:
     for profile in profiles:
         if profile not in PROFILES:
             raise pytest.UsageError(
                 f"there is no profile called {profile!r}; choose from {', '.join(PROFILES)}"
             )
-    metafunc.parametrize("_quadpass_profile", profiles)
 
 
 @pytest.fixture
 def quadpass_context(request: pytest.FixtureRequest, _quadpass_profile: str) -> Iterator[Context]:
     """A quadpass.Context. The test runs once on each profile, which is the default context meanwhile.
 
+    `@pytest.mark.quadpass_profiles("gles3", "gles31")` narrows the profiles.
     A profile that the driver lacks is skipped, unless CI=true. With no GL at all, the test fails.
     """
     # Tests share a context for each profile, and so the programs that it has compiled.
