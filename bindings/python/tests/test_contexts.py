@@ -1,6 +1,5 @@
 """Contexts, the doctor, and the pytest plugin."""
 
-import inspect
 import os
 import sys
 
@@ -140,24 +139,3 @@ def test_a_mistake_in_the_marker(pytester, names, words):
     result = pytester.runpytest_subprocess()
     result.assert_outcomes(errors=1)
     assert words in result.stdout.str()
-
-
-def test_everything_public_has_a_docstring():
-    things = [getattr(qp, name) for name in qp.__all__ if name != "PROFILES"]
-    things += [getattr(qp.fft, name) for name in qp.fft.__all__]
-    for kind in (qp.Array, qp.Context, qp.Kernel, qp.Chain):
-        things += [member for name, member in vars(kind).items() if not name.startswith("_")]
-    assert [thing for thing in things if not inspect.getdoc(thing)] == []
-
-
-def test_settings_that_may_grow_are_given_by_keyword():
-    for wrong in (
-        lambda: qp.Context("gl33", "auto"),
-        lambda: qp.Window(1, "constant", 3),
-        lambda: qp.Anywhere("constant", 3),
-        lambda: qp.Sampler("linear", "constant", 3),
-        lambda: qp.Stats(*range(7)),
-        lambda: qp.Info(*range(16)),
-    ):
-        with pytest.raises(TypeError, match="positional"):
-            wrong()

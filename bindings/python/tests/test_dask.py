@@ -46,6 +46,11 @@ def test_functions_and_errors_pickle():
     assert type(round_trip(qp.BoundsError("why"))) is qp.BoundsError
 
 
+def test_reports_pickle(gpu):
+    assert round_trip(gpu.info) == gpu.info
+    assert round_trip(qp.devices()) == qp.devices()
+
+
 def test_a_kernel_that_fills_an_output_does_not_pickle(gpu):
     with pytest.raises(qp.UnsupportedError, match="copy of the output"):
         pickle.dumps(heat_kernel(gpu).into(np.zeros(1, np.float32)))

@@ -1,3 +1,4 @@
+import dataclasses
 import pickle
 
 import numpy as np
@@ -247,6 +248,24 @@ def test_a_mistake_in_a_call(gpu, wrong, words):
 def test_what_a_kernel_tells_of_itself(gpu):
     assert repr(heat_kernel(gpu)) == "<quadpass.Kernel kernel(u, rate: float) -> float>"
     assert any("around" in text for text in heat_kernel(gpu).generated_glsl())
+
+
+def test_a_kernel_lists_what_was_declared(gpu):
+    source = """
+        #pragma quadpass input vec3 rgb window(2)
+        uniform vec2 gain = vec2(2.0, 0.5);
+        #pragma quadpass uniform gain range(0, 4)
+        void kernel(ivec2 p, out float a, out vec3 b) {
+            a = u(0, 0) * float(count);
+            b = rgb(0, 0) * gain.x;
+        }"""
+    kernel = gpu.kernel(source, {"u": qp.Broadcast()}, {"count": int})
+    for one in (kernel, pickle.loads(pickle.dumps(kernel))):
+        inputs = set(map(dataclasses.astuple, one.inputs))
+        assert inputs == {("u", "broadcast", None, 1), ("rgb", "window", 2, 3)}
+        uniforms = set(map(dataclasses.astuple, one.uniforms))
+        assert uniforms == {("count", "int", None, None), ("gain", "vec2", (2, 0.5), (0, 4))}
+        assert one.output_channels == (1, 3)
 
 
 def test_the_portability_check(gpu):

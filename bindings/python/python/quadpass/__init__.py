@@ -21,6 +21,7 @@ from . import _native, fft
 from ._arrange import paste, reshape, transpose
 from ._array import Array
 from ._context import Context, default_context
+from ._declared import DeclaredInput, DeclaredUniform
 from ._elementwise import abs, evaluate, exp, isnan, log, maximum, minimum, sqrt, where
 from ._errors import (
     ArgumentTypeError,
@@ -66,6 +67,8 @@ __all__ = [
     "CompileError",
     "Context",
     "ContextLostError",
+    "DeclaredInput",
+    "DeclaredUniform",
     "Device",
     "DriverError",
     "Error",

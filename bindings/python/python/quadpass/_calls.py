@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import _array, _grid, _host, _mipmaps, _native, _storage, _streaming
+from . import _array, _declared, _grid, _host, _mipmaps, _native, _storage, _streaming
 from ._errors import ArgumentTypeError, InvalidArgumentError
 from ._types import FLOAT, NDArray, Result, Shape
 
@@ -39,11 +39,10 @@ class Compiled:
         self.native = native
         self.has_raw = has_raw
         self.name = native.name
-        # For each input, "fixed" if it has the output's shape; or "broadcast", or "anywhere".
-        self.inputs = dict(native.inputs)
-        self.uniforms = dict(native.uniforms)
+        self.inputs = _declared.inputs(native)
+        self.srgb_inputs = native.srgb_inputs
+        self.uniforms = _declared.uniforms(native)
         self.names = self.inputs.keys() | self.uniforms.keys()
-        self.optional = set(native.optional)
         self.channels = native.output_channels
 
     def run(
@@ -52,8 +51,8 @@ class Compiled:
         is_complete = not args and kwargs.keys() == self.names
         given = kwargs if is_complete else self._named(args, kwargs)
         uniforms = [
-            (name, numbers(given[name], kind))
-            for name, kind in self.uniforms.items()
+            (name, numbers(given[name], uniform.type))
+            for name, uniform in self.uniforms.items()
             if name in given
         ]
         arrays = {}
@@ -96,8 +95,8 @@ class Compiled:
                 raise ArgumentTypeError(
                     f"{self.name} has no input or uniform called {name!r}; it has {known}"
                 )
-        needed = [name for name in (*self.inputs, *self.uniforms) if name not in self.optional]
-        missing = [name for name in needed if name not in kwargs]
+        without_default = [one.name for one in self.uniforms.values() if one.default is None]
+        missing = [name for name in (*self.inputs, *without_default) if name not in kwargs]
         if missing:
             raise ArgumentTypeError(f"{self.name} was not given {', '.join(missing)}")
         return kwargs
@@ -110,9 +109,9 @@ class Compiled:
             return options.outputs[0].shape
         broadcast = []
         for name, array in arrays.items():
-            if self.inputs[name] == "fixed":
+            if self.inputs[name].access in ("point", "window"):
                 return array._shape
-            if self.inputs[name] == "broadcast":
+            if self.inputs[name].access == "broadcast":
                 broadcast.append(array._shape[:2])
         if broadcast:
             return np.broadcast_shapes(*broadcast)

@@ -191,11 +191,11 @@ class Context:
     @property
     def info(self) -> _reports.Info:
         """The driver, the profile and the limits."""
-        return _reports.Info(**self._open().info())
+        return _reports.Info._of(**self._open().info())
 
     def stats(self) -> _reports.Stats:
         """Counters of the work done so far, and of the memory held."""
-        return _reports.Stats(**self._open().stats())
+        return _reports.Stats._of(**self._open().stats())
 
     def finish(self) -> None:
         """Waits until the GPU has done all the work queued so far. A readback waits by itself."""

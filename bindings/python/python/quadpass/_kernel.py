@@ -5,13 +5,16 @@ from __future__ import annotations
 import copy
 import dataclasses
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, Never
 
 import numpy as np
 
-from . import _calls, _checks, _context, _portability, _recipes
+from . import _calls, _checks, _context, _declared, _portability, _recipes
 from ._errors import ArgumentTypeError, CompileError, InvalidArgumentError, UnsupportedError, public
 from ._types import NDArray, Result
+
+if TYPE_CHECKING:
+    from ._context import Context
 
 
 class Kernel:
@@ -29,11 +32,22 @@ class Kernel:
 
     __module__ = "quadpass"
 
-    def __init__(self, context: _context.Context, recipe: _recipes.Recipe) -> None:
-        self._context = context
-        self._recipe = recipe
-        self._options = _calls.Options()
-        self._compiled: _calls.Compiled | None = None
+    _context: Context
+    _recipe: _recipes.Recipe
+    _options: _calls.Options
+    _compiled: _calls.Compiled | None
+
+    def __init__(self, *args: Never, **kwargs: Never) -> None:
+        raise ArgumentTypeError("make a Kernel with a context's kernel or expression, or a Chain")
+
+    @staticmethod
+    def _of(context: Context, recipe: _recipes.Recipe) -> Kernel:
+        kernel = object.__new__(Kernel)
+        kernel._context = context
+        kernel._recipe = recipe
+        kernel._options = _calls.Options()
+        kernel._compiled = None
+        return kernel
 
     def _compile(self) -> _calls.Compiled:
         if self._compiled is None:
@@ -88,15 +102,30 @@ class Kernel:
         return self._with(step_index=_checks.count("a step's index", index))
 
     def _with(self, **options: Any) -> Kernel:
-        other = Kernel(self._context, self._recipe)
+        other = Kernel._of(self._context, self._recipe)
         other._compiled = self._compiled
         other._options = dataclasses.replace(self._options, **options)
         return other
 
     @property
-    def context(self) -> _context.Context:
+    def context(self) -> Context:
         """The context that it runs in."""
         return self._context
+
+    @property
+    def inputs(self) -> tuple[_declared.DeclaredInput, ...]:
+        """Its inputs, in the order that a call takes them by position."""
+        return tuple(self._compile().inputs.values())
+
+    @property
+    def uniforms(self) -> tuple[_declared.DeclaredUniform, ...]:
+        """Its uniforms, with any defaults and ranges."""
+        return tuple(self._compile().uniforms.values())
+
+    @property
+    def output_channels(self) -> tuple[int, ...]:
+        """The channels of each output."""
+        return tuple(self._compile().channels)
 
     def check(self) -> dict[str, _portability.Verdict]:
         """Whether it would compile on each profile, as `quadpass.check`."""
@@ -117,7 +146,7 @@ class Kernel:
         compiled = self._compiled
         if compiled is None:
             return "<quadpass.Kernel, not yet compiled>"
-        uniforms = [f"{name}: {kind}" for name, kind in compiled.uniforms.items()]
+        uniforms = [f"{one.name}: {one.type}" for one in compiled.uniforms.values()]
         parameters = ", ".join([*compiled.inputs, *uniforms])
         outputs = ", ".join("float" if count == 1 else f"vec{count}" for count in compiled.channels)
         return f"<quadpass.Kernel {compiled.name}({parameters}) -> {outputs}>"
@@ -128,9 +157,9 @@ class Kernel:
         return {**vars(self), "_compiled": None}
 
 
-def compiled(context: _context.Context, recipe: _recipes.Recipe) -> Kernel:
+def compiled(context: Context, recipe: _recipes.Recipe) -> Kernel:
     """A kernel whose mistakes have been raised already."""
-    kernel = Kernel(context, recipe)
+    kernel = Kernel._of(context, recipe)
     kernel._compile()
     return kernel
 

@@ -146,9 +146,9 @@ class Definition:
 @final
 class Kernel:
     name: str
-    inputs: list[tuple[str, str]]
-    uniforms: list[tuple[str, str]]
-    optional: list[str]
+    inputs: list[tuple[str, str, int | None, int]]
+    srgb_inputs: list[str]
+    uniforms: list[tuple[str, str, list[float] | None, tuple[float, float] | None]]
     output_channels: list[int]
     def __new__(cls, context: Context, definition: Definition) -> Self: ...
     @staticmethod

@@ -6,11 +6,12 @@ import dataclasses
 
 from . import _recipes, _sources
 from ._errors import public
+from ._records import Record
 from ._settings import Settings
 
 
-@dataclasses.dataclass(frozen=True)
-class Verdict:
+@dataclasses.dataclass(frozen=True, init=False)
+class Verdict(Record):
     """What `check` found on one profile. It is true only if the kernel compiles there.
 
     Attributes:
@@ -19,7 +20,7 @@ class Verdict:
     """
 
     status: str
-    reason: str = ""
+    reason: str
 
     def __bool__(self) -> bool:
         return self.status == "compiles"
@@ -32,7 +33,7 @@ def verdicts(recipe: _recipes.Recipe, device: int | None) -> dict[str, Verdict]:
     for definition in recipe.definitions():
         for profile, status, reason in definition.native().check(settings):
             if found.get(profile, True):
-                found[profile] = Verdict(status, reason)
+                found[profile] = Verdict._of(status=status, reason=reason)
     return found
 
 

@@ -1,4 +1,4 @@
-"""What a machine and a context tell of themselves, and the doctor."""
+"""What a machine and a context tell of themselves, and the self-test."""
 
 from __future__ import annotations
 
@@ -7,11 +7,12 @@ from typing import Any
 
 from . import _native
 from ._errors import public
+from ._records import Record
 from ._settings import Settings
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class Device:
+@dataclasses.dataclass(frozen=True, init=False)
+class Device(Record):
     """A GPU or a software renderer. Its `index` is the `device` of `Context`."""
 
     index: int
@@ -20,8 +21,8 @@ class Device:
     interface: str
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class Info:
+@dataclasses.dataclass(frozen=True, init=False)
+class Info(Record):
     """The driver behind a context, and the limits that the context keeps to. Memory is in bytes."""
 
     renderer: str
@@ -42,8 +43,8 @@ class Info:
     memory_budget: int
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class Stats:
+@dataclasses.dataclass(frozen=True, init=False)
+class Stats(Record):
     """What a context has done since it was opened, and what it holds."""
 
     draws: int
@@ -55,8 +56,8 @@ class Stats:
     gl_objects: int
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class Check:
+@dataclasses.dataclass(frozen=True, init=False)
+class Check(Record):
     """One op, compared with float64 on the CPU. If it did not run, `error` says why."""
 
     name: str
@@ -70,8 +71,8 @@ class Check:
         return f"{self.name:<14}{'ok' if self.passed else 'FAILED':<7}{detail}"
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class SpecialValue:
+@dataclasses.dataclass(frozen=True, init=False)
+class SpecialValue(Record):
     """What becomes of NaN, an infinity, a denormal or -0."""
 
     value: float
@@ -79,8 +80,8 @@ class SpecialValue:
     after_arithmetic: float
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class SelfTest:
+@dataclasses.dataclass(frozen=True, init=False)
+class SelfTest(Record):
     """Every op, on one path."""
 
     path: str
@@ -88,8 +89,8 @@ class SelfTest:
     special_values: tuple[SpecialValue, ...]
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
-class Report:
+@dataclasses.dataclass(frozen=True, init=False, repr=False)
+class Report(Record):
     """What `diagnose` found. Print it to read it.
 
     If no context opened, `info` is None and `error` says why.
@@ -121,7 +122,7 @@ class Report:
 
 def devices() -> list[Device]:
     """The devices that a context can be opened on, the best first."""
-    return [Device(**fields) for fields in _native.devices()]
+    return [Device._of(**fields) for fields in _native.devices()]
 
 
 @public
@@ -133,19 +134,19 @@ def diagnose(
     Whatever goes wrong there is part of the report, which says what to install or change.
     """
     fields = _native.diagnose(Settings(profile, path, device=device).native())
-    return Report(
+    return Report._of(
         passed=fields["passed"],
         error=fields["error"],
-        devices=tuple(Device(**device) for device in fields["devices"]),
-        info=fields["info"] and Info(**fields["info"]),
+        devices=tuple(Device._of(**device) for device in fields["devices"]),
+        info=fields["info"] and Info._of(**fields["info"]),
         self_tests=tuple(map(_self_test, fields["self_tests"])),
         advice=tuple(fields["advice"]),
     )
 
 
 def _self_test(fields: dict[str, Any]) -> SelfTest:
-    return SelfTest(
+    return SelfTest._of(
         path=fields["path"],
-        checks=tuple(Check(**check) for check in fields["checks"]),
-        special_values=tuple(SpecialValue(**value) for value in fields["special_values"]),
+        checks=tuple(Check._of(**check) for check in fields["checks"]),
+        special_values=tuple(SpecialValue._of(**value) for value in fields["special_values"]),
     )

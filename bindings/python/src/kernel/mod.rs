@@ -3,8 +3,10 @@
 mod call;
 mod define;
 
+use std::ops::RangeInclusive;
+
 use pyo3::prelude::*;
-use quadpass::{Access, Chain};
+use quadpass::{Access, Chain, DeclaredUniform, Sampler};
 
 pub use define::{Definition, Input};
 
@@ -14,20 +16,24 @@ use crate::host::Host;
 use crate::worker::{Remote, Store};
 use call::Call;
 
+/// An input's name, its access, a window's radius, and its channels.
+type DescribedInput = (String, &'static str, Option<usize>, usize);
+
+/// A uniform's name, its GLSL type, and any default and range.
+type DescribedUniform = (String, String, Option<Vec<f64>>, Option<(f64, f64)>);
+
 #[pyclass(frozen, module = "quadpass._native")]
 pub struct Kernel {
     remote: Remote<quadpass::Kernel>,
     #[pyo3(get)]
     name: String,
-    /// Each input's name, and how its shape goes with the output's.
     #[pyo3(get)]
-    inputs: Vec<(String, &'static str)>,
-    /// Each uniform's name and GLSL type.
+    inputs: Vec<DescribedInput>,
+    /// The names of the inputs whose samplers decode sRGB.
     #[pyo3(get)]
-    uniforms: Vec<(String, String)>,
-    /// The names of the uniforms that have a default.
+    srgb_inputs: Vec<String>,
     #[pyo3(get)]
-    optional: Vec<String>,
+    uniforms: Vec<DescribedUniform>,
     /// The channels of each output.
     #[pyo3(get)]
     output_channels: Vec<usize>,
@@ -35,27 +41,47 @@ pub struct Kernel {
 
 impl Kernel {
     fn keep(store: &mut Store<'_>, kernel: quadpass::Kernel) -> Self {
-        let inputs = kernel.inputs().map(|(name, input)| {
-            let shape = match input.access() {
-                Access::Point | Access::Window { .. } => "fixed",
-                Access::Broadcast => "broadcast",
-                _ => "anywhere",
-            };
-            (name.to_owned(), shape)
-        });
-        let uniforms = kernel.uniforms().iter();
-        let uniforms = uniforms.map(|one| (one.name().to_owned(), one.uniform_type().to_string()));
-        let optional = kernel.uniforms().iter();
-        let optional = optional.filter(|uniform| uniform.default_numbers().is_some());
+        let mut inputs = Vec::new();
+        let mut srgb_inputs = Vec::new();
+        for (name, input) in kernel.inputs() {
+            inputs.push(describe_input(name, input));
+            if input.sampler().is_some_and(decodes_srgb) {
+                srgb_inputs.push(name.to_owned());
+            }
+        }
         Self {
             name: kernel.name().to_owned(),
-            inputs: inputs.collect(),
-            uniforms: uniforms.collect(),
-            optional: optional.map(|uniform| uniform.name().to_owned()).collect(),
+            inputs,
+            srgb_inputs,
+            uniforms: kernel.uniforms().iter().map(describe_uniform).collect(),
             output_channels: kernel.output_channels().to_vec(),
             remote: store.keep(kernel),
         }
     }
+}
+
+fn describe_input(name: &str, input: quadpass::Input) -> DescribedInput {
+    let (access, radius) = match input.access() {
+        Access::Point => ("point", None),
+        Access::Window { radius } => ("window", Some(radius)),
+        Access::Broadcast => ("broadcast", None),
+        _ => ("anywhere", None),
+    };
+    (name.to_owned(), access, radius, input.channel_count())
+}
+
+fn describe_uniform(uniform: &DeclaredUniform) -> DescribedUniform {
+    (
+        uniform.name().to_owned(),
+        uniform.uniform_type().to_string(),
+        uniform.default_numbers().map(<[f64]>::to_vec),
+        uniform.range().map(RangeInclusive::into_inner),
+    )
+}
+
+/// A sampler does not tell its settings. But if it decodes already, asking it to changes nothing.
+fn decodes_srgb(sampler: Sampler) -> bool {
+    sampler.srgb(true) == sampler
 }
 
 #[pymethods]
