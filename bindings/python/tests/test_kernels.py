@@ -145,6 +145,22 @@ def test_mipmaps(gpu):
     assert_same(soften.over(5)(src=levels), [0.0, 1.0, 2.0, 4.0, 6.0])
 
 
+def test_the_mipmaps_of_an_ndarray_serve_any_context(gpu):
+    source = "float kernel(ivec2 p) { return src_sample(vec2(0.5), float(p.x)); }"
+    row = np.float32([0, 4, 8, 12])
+    levels = qp.Mipmaps(row)
+    row[:] = 99
+    for context in (qp.Context("gl33"), gpu):
+        each_level = context.kernel(source, {"src": qp.Sampler("nearest")}).over(3)
+        result = each_level(src=levels)
+        assert isinstance(result, np.ndarray)
+        assert_same(result, [0.0, 2.0, 6.0])
+    with pytest.raises(qp.InvalidArgumentError, match="another context"):
+        each_level(src=qp.Mipmaps(qp.Context().zeros(4)))
+    with pytest.raises(qp.InvalidArgumentError, match="empty"):
+        qp.Mipmaps([])
+
+
 def test_a_raw_kernel():
     gpu = qp.Context(path="compute")
     source = """void main() {

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import numpy.typing as npt
 
-from . import _array, _elementwise, _filters, _grid, _native, _storage
+from . import _array, _elementwise, _filters, _grid, _levels, _native, _storage
 from ._errors import ArgumentTypeError, BoundsError, InvalidArgumentError, UnsupportedError, public
 from ._types import BOOL, COMPLEX, FLOAT, INT, Data, NDArray, Result, Same, Shape
 
@@ -29,7 +29,7 @@ def reshape(a: Same, /, shape: int | Sequence[int], order: str = "C") -> Same:
     place, array = _storage.single(a)
     # An array whose strides are all 0 takes no memory, and lets NumPy check the shape.
     sides = np.broadcast_to(False, array.size).reshape(shape).shape
-    return place.deliver(relabelled(array, sides))
+    return _levels.passed_on(array, place.deliver(relabelled(array, sides)))
 
 
 @public
@@ -40,7 +40,7 @@ def transpose(a: Same, *, out: NDArray | None = None) -> Same:
         raise UnsupportedError(f"the transpose of {array.shape} would move its channels")
     shape = array.shape[::-1]
     if array.ndim == 2 and array.dtype == FLOAT:
-        return _filters.run(_grid.TRANSPOSE, place, array, shape, out)
+        return _levels.passed_on(array, _filters.run(_grid.TRANSPOSE, place, array, shape, out))
     if out is not None:
         raise UnsupportedError("only the transpose of a real matrix has an `out`")
     if array.ndim < 2:
@@ -82,14 +82,17 @@ def paste(dst: Data, src: Data, corner: int | Sequence[int]) -> Result:
         piece = astype(piece, COMPLEX)
     row, col = (0, *start)[-2:]
     floats = _storage.floats(array).paste([(_storage.floats(piece), row, col)])
-    return place.result(floats, array.shape, array.dtype)
+    result = place.result(floats, array.shape, array.dtype)
+    # A `src` of another dtype may have brought numbers that the integers of `dst` cannot hold.
+    return _levels.passed_on(array, result) if piece._made_from == array._made_from else result
 
 
 def astype(array: _array.Array, dtype: npt.DTypeLike) -> _array.Array:
     wanted = np.dtype(dtype)
     place = _storage.beside(array)
     if wanted == array.dtype:
-        return array
+        # A new `Array` of the same numbers does not remember that they were integers.
+        return array if array._made_from is None else relabelled(array, array.shape)
     if wanted not in (FLOAT, COMPLEX, BOOL, INT):
         raise ArgumentTypeError(
             f"an Array is float32, complex64, bool or int64; for {wanted} use np.asarray(x, dtype)"

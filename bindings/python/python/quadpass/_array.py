@@ -15,6 +15,7 @@ from . import (
     _elementwise,
     _formulas,
     _grid,
+    _levels,
     _linalg,
     _native,
     _reduce,
@@ -55,12 +56,14 @@ class Array:
     """
 
     __module__ = "quadpass"
-    __slots__ = ("__weakref__", "_context", "_data", "_dtype", "_shape")
+    __slots__ = ("__weakref__", "_context", "_data", "_dtype", "_made_from", "_shape")
 
     _context: Context
     _data: Storage
     _shape: Shape
     _dtype: DType
+    # The integer dtype that its floats were made from, if any. See `_levels`.
+    _made_from: DType | None
 
     def __init__(self, *args: Never) -> None:
         raise ArgumentTypeError("make an Array with a context's asarray, zeros or full")
@@ -74,6 +77,7 @@ class Array:
         array._data = data
         array._shape = shape
         array._dtype = dtype
+        array._made_from = None
         return array
 
     @property
@@ -140,7 +144,7 @@ class Array:
     @public
     def __getitem__(self, key: Any) -> Array:
         """Takes integers, slices without steps, `...` and None; or one mask or array of indices."""
-        return _slicing.get(self, key)
+        return _levels.passed_on(self, _slicing.get(self, key))
 
     def __setitem__(self, key: Any, value: Any) -> NoReturn:
         raise ArgumentTypeError("an Array never changes; use quadpass.paste or quadpass.where")
@@ -293,7 +297,14 @@ class Array:
         return f"Array({values}, {facts})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._context.asarray, (_storage.download(self), self._dtype)
+        return self._context.asarray, self._as_given()
+
+    def _as_given(self) -> tuple[NDArray, DType | None]:
+        """The arguments from which `Context.asarray` makes this array again."""
+        values = _storage.download(self)
+        if self._made_from is not None:
+            return values.astype(self._made_from), None
+        return values, self._dtype
 
 
 def _on_host(value: Any) -> Any:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import _array, _declared, _grid, _host, _mipmaps, _native, _storage, _streaming
+from . import _array, _declared, _grid, _host, _levels, _mipmaps, _native, _storage, _streaming
 from ._errors import ArgumentTypeError, InvalidArgumentError
 from ._types import FLOAT, NDArray, Result, Shape
 
@@ -63,6 +63,8 @@ class Compiled:
             array = arrays[name] = _storage.lift(data, self.context)
             _storage.ensure_real(array, "a kernel")
             is_resident |= array is data
+        for name in self.srgb_inputs:
+            _levels.ensure_fractions(arrays[name], f"the sRGB sampler {name}")
         like = self._shape_to_follow(options, arrays)
         shapes = [_output_shape(like, channels) for channels in self.channels]
 
@@ -166,7 +168,7 @@ class Compiled:
 
 def _argument(given: Any, array: _array.Array) -> _native.Floats | _native.Mipmaps | NDArray:
     if isinstance(given, _mipmaps.Mipmaps):
-        return given._native
+        return given._in(array._context)
     if given is array or array.size == 0:
         return _storage.floats(array)
     return _streaming.source(np.asanyarray(array._data))

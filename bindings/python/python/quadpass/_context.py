@@ -97,9 +97,8 @@ class Context:
         become complex64, and bools stay bools. With `dtype=np.int64`, integers stay exact.
         """
         if isinstance(data, _array.Array):
-            if data.context is self:
-                return data if dtype is None else data.astype(dtype)
-            dtype = data.dtype if dtype is None else dtype
+            array = data if data.context is self else self.asarray(*data._as_given())
+            return array if dtype is None else array.astype(dtype)
         values = _host.checked(data)
         if dtype is not None and np.dtype(dtype) == INT:
             return _array.Array._of(self, _exact_integers(values), values.shape, INT)

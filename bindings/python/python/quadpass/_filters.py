@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from . import _array, _checks, _grid, _host, _native, _storage, _streaming
+from . import _array, _checks, _grid, _host, _levels, _native, _storage, _streaming
 from ._errors import ArgumentTypeError, InvalidArgumentError, public
 from ._inputs import named_border
 from ._storage import Place
@@ -82,10 +82,8 @@ def blur(
         out: A float32 ndarray or memmap to fill, and to return.
     """
     place, array = _image(image, "blur")
-    if linear_light and isinstance(array._data, np.ndarray) and array._data.dtype.kind in "iu":
-        raise InvalidArgumentError(
-            "linear_light takes values from 0 to 1; divide 8-bit levels by 255"
-        )
+    if linear_light:
+        _levels.ensure_fractions(array, "linear_light")
     op = _native.Filter.blur(
         _sigmas(sigma, array.ndim),
         radius,

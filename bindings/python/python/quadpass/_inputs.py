@@ -102,7 +102,7 @@ class Sampler(Input):
         filter: "linear" or "nearest".
         radius: Makes it a window, which is tiled and streamed. A sample outside that is NaN.
         normalized: Coordinates run from 0 to 1, and do not count elements.
-        srgb: Decodes sRGB, from 0 to 1, to linear light before filtering.
+        srgb: Decodes sRGB to linear light before filtering. The values must run from 0 to 1.
         mip_filter: With `Mipmaps`, "linear" blends the two levels around `lod`.
         lod_bias, lod_clamp: Are added to `lod`, and then bound it.
         hardware: Lets the texture unit filter, with weights of about eight bits.

@@ -161,7 +161,6 @@ class Kernel:
 
 @final
 class Mipmaps:
-    levels: int
     def __new__(cls, array: Floats, srgb: bool) -> Self: ...
 
 @final

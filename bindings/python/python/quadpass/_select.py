@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from . import _array, _elementwise, _grid, _indices, _lines, _native, _storage
+from . import _array, _elementwise, _grid, _indices, _levels, _lines, _native, _storage
 from ._errors import InvalidArgumentError, UnsupportedError, public
 from ._types import INT, Data, Result, Same
 
@@ -24,7 +24,7 @@ def _sorted(op: str, data: Same, axis: int | None, kind: str | None) -> Same:
     shape = (array.size,) if axis is None else array.shape
     if op == "argsort":
         return place.result(floats.indices(op, along), shape, INT)
-    return place.result(floats.along(op, along), shape, array.dtype)
+    return _levels.passed_on(array, place.result(floats.along(op, along), shape, array.dtype))
 
 
 @public
@@ -71,7 +71,7 @@ def take(
         taken = floats.take(_for_each_line(index_array, length, floats, along), along)
     except InvalidArgumentError as error:
         raise _indices.explain(error, index_array, length) from None
-    return place.result(taken, shape, array.dtype)
+    return _levels.passed_on(array, place.result(taken, shape, array.dtype))
 
 
 def _for_each_line(
@@ -119,7 +119,7 @@ def take_along_axis(arr: Data, indices: Data, axis: int | None = -1) -> Result:
         taken = floats.take(_indices.on_gpu(index_array, length, grid), along)
     except InvalidArgumentError as error:
         raise _indices.explain(error, index_array, length) from None
-    return place.result(taken, index_array.shape, array.dtype)
+    return _levels.passed_on(array, place.result(taken, index_array.shape, array.dtype))
 
 
 def _has_the_same_lines(one: _array.Array, other: _array.Array, axis: int) -> bool:
@@ -180,4 +180,4 @@ def masked(array: _array.Array, mask: _array.Array) -> _array.Array:
     kept = floats.compact(_storage.floats(_elementwise.truth(mask), (rows, cols, 1)))
     if kept is None:
         return place.from_numpy(np.empty(0, array.dtype))
-    return place.result(kept, (kept.grid[1],), array.dtype)
+    return _levels.passed_on(array, place.result(kept, (kept.grid[1],), array.dtype))

@@ -7,7 +7,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import _array, _calls, _checks, _context, _grid, _host, _native, _recipes, _sources, _storage
+from . import (
+    _array,
+    _calls,
+    _checks,
+    _context,
+    _grid,
+    _levels,
+    _native,
+    _recipes,
+    _sources,
+    _storage,
+)
 from ._errors import ArgumentTypeError, InvalidArgumentError, UnsupportedError, public
 from ._inputs import NamedBorder, named_borders
 from ._types import FLOAT, Data, Grid, Result
@@ -50,7 +61,8 @@ def shade(
         source: Its text, or its file as a `pathlib.Path`: GLSL 1.10 to 4.30, GLSL ES 1.00 to 3.10,
             or Shadertoy's `mainImage`.
         inputs: An array for each sampler. As in GL, uint8 and uint16 are read as 0 to 1, and uint8
-            makes a real 8-bit texture. Any other array keeps its values.
+            makes a real 8-bit texture. An `Array` that was made from those must be divided first.
+            Any other array keeps its values.
         uniforms: A value for each other uniform that the shader reads.
         vertex: A vertex shader. Without one, each `vec2` varying runs from 0 to 1.
         shape: The output's rows and columns, which are otherwise the first input's.
@@ -133,16 +145,21 @@ def _compiled(texts: _native.ShaderTexts, context: _context.Context) -> _native.
 
 
 def _texture(data: Data, context: _context.Context) -> _native.Floats | tuple[bytes, Grid]:
-    if not isinstance(data, _array.Array):
-        data = _host.checked(data)
-        _grid.ensure_supported(data.shape, FLOAT)
-        if data.dtype == np.uint8:
-            return data.tobytes(), _grid.natural_grid(data.shape)
-        if data.dtype.kind == "u" and data.itemsize == 2:
-            data = data / np.iinfo(np.uint16).max
     array = _storage.lift(data, context)
     _storage.ensure_real(array, "a shader")
-    return _storage.floats(array)
+    dtype = _levels.integer_dtype(array)
+    is_read_as_fractions = dtype is not None and dtype.kind == "u" and dtype.itemsize <= 2
+    if not is_read_as_fractions:
+        return _storage.floats(array)
+    if isinstance(data, _array.Array):
+        # It holds floats from 0 to 255, where the shader would see its ndarray from 0 to 1.
+        _levels.ensure_fractions(array, "a shader")
+
+    levels = np.asarray(data)
+    if levels.dtype == np.uint8:
+        return levels.tobytes(), _grid.natural_grid(levels.shape)
+    fractions = levels / np.iinfo(np.uint16).max
+    return _storage.floats(_storage.lift(fractions, context))
 
 
 def _for_each(

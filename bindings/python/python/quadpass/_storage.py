@@ -94,8 +94,11 @@ def lift(data: Data, context: "_context.Context") -> "_array.Array":
                 "an array belongs to another context; copy it with this one's `asarray`"
             )
         return data
-    array = _host.checked(data)
-    return _array.Array._of(context, array, array.shape, _host.dtype_on_gpu(array))
+    values = _host.checked(data)
+    array = _array.Array._of(context, values, values.shape, _host.dtype_on_gpu(values))
+    if values.dtype.kind in "iu":
+        array._made_from = values.dtype
+    return array
 
 
 def needs_numpy(array: "_array.Array") -> bool:

@@ -143,8 +143,6 @@ fn borrowed(names: &[String]) -> Vec<&str> {
 #[pyclass(frozen, module = "quadpass._native")]
 pub struct Mipmaps {
     remote: Remote<quadpass::Mipmaps>,
-    #[pyo3(get)]
-    levels: usize,
 }
 
 #[pymethods]
@@ -157,7 +155,6 @@ impl Mipmaps {
                 false => array.mipmaps()?,
             };
             Ok(Self {
-                levels: mipmaps.levels(),
                 remote: store.keep(mipmaps),
             })
         })
