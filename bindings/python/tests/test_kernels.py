@@ -62,6 +62,7 @@ def test_every_keyword_is_the_user_s_own(gpu):
 
 def test_a_kernel_with_no_input(gpu):
     ramp = gpu.kernel("float kernel(ivec2 p) { return float(p.x + 10 * p.y + step_index); }")
+    assert isinstance(ramp.over((2, 2))(), qp.Array)
     assert_same(ramp.over((2, 2))(), [[0.0, 1.0], [10.0, 11.0]])
     assert_same(ramp.step_index(5).into(np.empty(2, np.float32))(), [5.0, 6.0])
     with pytest.raises(qp.InvalidArgumentError, match="over"):

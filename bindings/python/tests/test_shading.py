@@ -50,6 +50,32 @@ def test_an_8_bit_target_gives_uint8_and_needs_no_floats():
     np.testing.assert_allclose(result, 255 * sepia(photo / 255), atol=1)
 
 
+@pytest.mark.quadpass_profiles("gles2", "gles3")
+@pytest.mark.parametrize("channels", [1, 3])
+def test_an_8_bit_target_gives_the_same_levels_on_the_gpu(quadpass_context, channels):
+    copy = """precision highp float; varying vec2 uv; uniform sampler2D photo;
+        void main() { gl_FragColor = texture2D(photo, uv); }"""
+    fractions = quadpass_context.asarray(PHOTO / 255)
+    result = qp.shade(copy, {"photo": fractions}, channels=channels, target="rgba8")
+    assert isinstance(result, qp.Array)
+    np.testing.assert_array_equal(result, PHOTO[..., :channels].squeeze())
+    with pytest.raises(qp.InvalidArgumentError, match="divide it by 255"):
+        qp.shade(copy, {"photo": result})
+
+
+def test_with_no_input_the_result_is_an_array(quadpass_context):
+    source = "void main() { gl_FragColor = vec4(0.0, 0.2, 1.0, 2.0); }"
+    result = qp.shade(source, shape=(1, 1), target="rgba8")
+    assert isinstance(result, qp.Array)
+    assert result.tolist() == [[[0, 51, 255, 255]]]
+
+
+def test_a_dialect_s_context_is_replaced_once_closed():
+    source = "void main() { gl_FragColor = vec4(3.0); }"
+    qp.shade(source, shape=(1, 1)).context.close()
+    assert qp.shade(source, shape=(1, 1), channels=1).tolist() == [[3]]
+
+
 def test_steps_filters_and_borders():
     state = np.arange(6.0).reshape(2, 3)
     settings = {"channels": 1, "border": "wrap"}

@@ -21,8 +21,8 @@ class Kernel:
     """A function that computes each element of an array. `Context.kernel` makes one.
 
     Call it with its inputs and uniforms by name. Inputs may also come by position, in their declared
-    order. If any is an `Array`, the result stays on the GPU; if all are ndarrays, they are streamed.
-    A kernel of several outputs returns a tuple.
+    order. If any is an `Array`, or there is no input, the result stays on the GPU. If all are
+    ndarrays, they are streamed. A kernel of several outputs returns a tuple.
 
     A uniform that has a default may be left out. A matrix is NumPy's: `m * v` in GLSL is `m @ v`.
 

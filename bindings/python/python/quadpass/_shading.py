@@ -12,6 +12,7 @@ from . import (
     _calls,
     _checks,
     _context,
+    _elementwise,
     _grid,
     _levels,
     _native,
@@ -67,7 +68,7 @@ def shade(
         vertex: A vertex shader. Without one, each `vec2` varying runs from 0 to 1.
         shape: The output's rows and columns, which are otherwise the first input's.
         channels: How many of the output's four to keep. One channel has no axis of its own.
-        target: "float32", or "rgba8" to clamp and round as a screen does.
+        target: "float32", or "rgba8" to clamp and round as a screen does, and give 0 to 255.
         steps: Draws this many times, with each result in the place of the first input.
         filter: "nearest" or "linear", for every input or for each by its name.
         border: "clamp", "wrap", "reflect" or "constant", in the same way.
@@ -78,7 +79,8 @@ def shade(
             a `with` block, or else one that speaks the shader's dialect.
 
     Returns:
-        An `Array` if an input is one. Otherwise an ndarray, which is uint8 for "rgba8".
+        An `Array` if an input is one, or if there is no input. Otherwise an ndarray with the same
+        values, which is uint8 for "rgba8".
     """
     inputs = _checks.by_name("inputs", inputs, '{"photo": array}')
     uniforms = _checks.by_name("uniforms", uniforms, '{"gain": 2.0}')
@@ -109,11 +111,21 @@ def shade(
         steps=_checks.optional_count("steps", steps, least=1),
     )
     floats = shader.run(call)
-    result = _array.Array._of(context, floats, floats.grid[: 2 if channels == 1 else 3], FLOAT)
-    if resident:
-        return result
-    values = _storage.download(result)
-    return np.rint(values * 255).astype(np.uint8) if target == "rgba8" else values
+    sides = floats.grid[:2] if channels == 1 else floats.grid
+    result = _array.Array._of(context, floats, sides, FLOAT)
+    is_resident = bool(resident) or not inputs
+    if target == "rgba8":
+        return _as_levels(result, is_resident)
+    return result if is_resident else _storage.download(result)
+
+
+def _as_levels(fractions: _array.Array, is_resident: bool) -> Result:
+    """Levels from 0 to 255: a uint8 ndarray, or the `Array` that `asarray` would make of one."""
+    if not is_resident:
+        return np.rint(_storage.download(fractions) * 255).astype(np.uint8)
+    levels: _array.Array = _elementwise.evaluate("round(x * 255)", x=fractions)
+    levels._made_from = np.dtype(np.uint8)
+    return levels
 
 
 def _texts(
