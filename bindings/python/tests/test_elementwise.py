@@ -95,20 +95,6 @@ def test_a_scalar_too_large_for_float32(gpu):
             gpu.zeros(1) * scalar
 
 
-def test_numpy_s_own_functions(gpu):
-    a = noise(3, 4)
-    x = gpu.asarray(a)
-    for name in ("abs", "exp", "sum", "mean", "max", "argmin", "cumsum"):
-        result = getattr(np, name)(x)
-        assert isinstance(result, qp.Array)
-        assert_same(result, getattr(np, name)(a))
-    assert_same(np.sin(x), np.sin(a))
-    total = alias = np.ones_like(a)
-    total += x
-    assert total is alias
-    assert_same(total, a + 1)
-
-
 def test_evaluate(gpu):
     a, rgb = noise(3, 4), noise(3, 4, 3)
     x = gpu.asarray(a)

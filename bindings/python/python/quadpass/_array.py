@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Never, NoReturn, TypeAlias
 
 import numpy as np
@@ -18,6 +18,7 @@ from . import (
     _levels,
     _linalg,
     _native,
+    _numpy,
     _reduce,
     _slicing,
     _storage,
@@ -196,7 +197,7 @@ class Array:
         """The complex conjugates."""
         return _elementwise.apply(_formulas.CONJUGATE, self)
 
-    # Reductions. `np.sum(x)` and the like call these.
+    # Reductions
 
     def sum(self, *args: Any, **kwargs: Any) -> Array:
         """As `quadpass.sum`."""
@@ -236,17 +237,12 @@ class Array:
         return values if dtype is None else values.astype(dtype, copy=False)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
-        """A plain call of a ufunc that quadpass has stays on the GPU. NumPy does any other."""
-        if method == "__call__" and not kwargs:
-            if ufunc is np.matmul:
-                return _linalg.matmul(*inputs)
-            if ufunc in _formulas.BY_UFUNC:
-                return public(_elementwise.apply)(_formulas.BY_UFUNC[ufunc], *inputs)
-        written = inputs[:1] if method == "at" else kwargs.get("out", ())
-        if any(isinstance(one, Array) for one in written):
-            raise ArgumentTypeError("an Array never changes, and so cannot be an output")
-        options = {name: _on_host(value) for name, value in kwargs.items()}
-        return getattr(ufunc, method)(*map(_on_host, inputs), **options)
+        return _numpy.call_ufunc(ufunc, method, inputs, kwargs)
+
+    def __array_function__(
+        self, func: Callable[..., Any], types: Any, args: Sequence[Any], kwargs: Mapping[str, Any]
+    ) -> Any:
+        return _numpy.call_function(func, args, kwargs)
 
     def item(self) -> Any:
         """The one element, as a Python number. It waits for the GPU."""
@@ -305,7 +301,3 @@ class Array:
         if self._made_from is not None:
             return values.astype(self._made_from), None
         return values, self._dtype
-
-
-def _on_host(value: Any) -> Any:
-    return _storage.download(value) if isinstance(value, Array) else value
