@@ -20,6 +20,11 @@ pub struct Glsl(quadpass::Glsl);
 
 #[pymethods]
 impl Glsl {
+    #[getter]
+    fn is_es(&self) -> bool {
+        self.0.is_es()
+    }
+
     /// `settings`, for a context that speaks this dialect.
     fn settings(&self, settings: &Settings) -> Settings {
         Settings(settings.0.clone().speaking(self.0))

@@ -165,6 +165,7 @@ class Mipmaps:
 
 @final
 class Glsl:
+    is_es: bool
     def settings(self, settings: Settings) -> Settings: ...
 
 @final

@@ -20,9 +20,15 @@ from . import (
     _sources,
     _storage,
 )
-from ._errors import ArgumentTypeError, InvalidArgumentError, UnsupportedError, public
+from ._errors import ArgumentTypeError, CompileError, InvalidArgumentError, UnsupportedError, public
 from ._inputs import NamedBorder, named_borders
 from ._types import FLOAT, Data, Grid, Result
+
+# A call does not name such a context, so its author may not know where it came from.
+_HOW_IT_WAS_CHOSEN = (
+    "This context was chosen by a `with` block or by the fixture quadpass_context. To run a test on "
+    "some profiles only, name them in @pytest.mark.quadpass_profiles(...)"
+)
 
 
 class Call(NamedTuple):
@@ -147,13 +153,16 @@ def _compiled(texts: _native.ShaderTexts, context: _context.Context) -> _native.
     try:
         return _native.Shader(native_context, texts)
     except UnsupportedError as error:
-        if context is not _context.chosen():
-            raise
-        # The call does not name the context, so the reader may not know that one was chosen.
-        raise UnsupportedError(
-            f"{error}\nThis context was chosen by a `with` block or by the fixture quadpass_context. "
-            "To run a test on some profiles only, name them in @pytest.mark.quadpass_profiles(...)"
-        ) from None
+        if context is _context.chosen():
+            raise UnsupportedError(f"{error}\n{_HOW_IT_WAS_CHOSEN}") from None
+        raise
+    except CompileError as error:
+        # With no `#version`, an ES shader is compiled as a desktop one there, and may fail as such.
+        is_desktop = not context.info.profile.startswith("gles")
+        if context is _context.chosen() and is_desktop and texts.glsl().is_es:
+            cause = f"The shader is in GLSL ES, and {context.info.profile} is a desktop profile."
+            raise CompileError(f"{error}\n{cause} {_HOW_IT_WAS_CHOSEN}") from None
+        raise
 
 
 def _texture(data: Data, context: _context.Context) -> _native.Floats | tuple[bytes, Grid]:
