@@ -33,6 +33,7 @@ READ_BACK = {
     "an argument that quadpass lacks": lambda x: np.max(x, 0, initial=0.5),
     "a shape that quadpass lacks": lambda x: np.reshape(x, (1, 2, 2, 3)),
     "a dtype that quadpass lacks": lambda x: np.sqrt(x.astype(np.complex64)),
+    "a broadcast that quadpass lacks": lambda x: np.take_along_axis(x, np.array([[1]]), 1),
     "a list": lambda x: np.block([[x, np.ones((3, 1))], [x, x[:, :1]]]),
     "a deque": lambda x: np.stack(collections.deque([x, x])),
     "a keyword": lambda x: np.average(np.ones((3, 4)), axis=0, weights=x),

@@ -102,10 +102,15 @@ def take_along_axis(arr: Data, indices: Data, axis: int | None = -1) -> Result:
     axis = _lines.optional_axis(axis, array)
     if index_array.ndim == 1 and (axis is None or array.ndim == 1):
         return place.deliver(take(array, index_array))
-    if axis is None or not _has_the_same_lines(index_array, array, axis):
+    if axis is None or index_array.ndim != array.ndim:
         raise InvalidArgumentError(
-            f"indices of shape {index_array.shape} do not have the lines of an array of shape "
-            f"{array.shape} along axis {axis}"
+            f"indices of shape {index_array.shape} do not go with an array of shape {array.shape} "
+            f"along axis {axis}"
+        )
+    if not _has_the_same_lines(index_array, array, axis):
+        raise UnsupportedError(
+            f"nothing is broadcast, so indices of shape {index_array.shape} must match the array's "
+            f"{array.shape} on every axis but {axis}"
         )
     length = array.shape[axis]
     if _storage.needs_numpy(array) or index_array.size == 0:
@@ -125,7 +130,7 @@ def take_along_axis(arr: Data, indices: Data, axis: int | None = -1) -> Result:
 def _has_the_same_lines(one: _array.Array, other: _array.Array, axis: int) -> bool:
     before = one.shape[:axis] == other.shape[:axis]
     after = one.shape[axis + 1 :] == other.shape[axis + 1 :]
-    return one.ndim == other.ndim and before and after
+    return before and after
 
 
 def _flat_nonzero(array: _array.Array) -> _array.Array:
