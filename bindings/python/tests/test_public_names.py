@@ -1,11 +1,14 @@
 """What the package shows, and what it keeps to itself."""
 
 import inspect
+import re
+from pathlib import Path
 
 import pytest
 
 import quadpass as qp
 
+MANUAL = Path(__file__).parents[3] / "docs/python.md"
 CLASSES = (qp.Array, qp.Context, qp.Kernel, qp.Chain, qp.Mipmaps)
 
 
@@ -26,6 +29,15 @@ def test_everything_public_has_a_docstring():
     for kind in CLASSES:
         things += [getattr(kind, name) for name in public_names(kind)]
     assert [thing for thing in things if not inspect.getdoc(thing)] == []
+
+
+def test_the_manual_mentions_every_name():
+    code = re.findall(r"```.*?```|`.*?`", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
+    mentioned = set(re.findall(r"\w+", " ".join(code)))
+    names = {*qp.__all__, *qp.fft.__all__}
+    for kind in (qp.Context, qp.Kernel, qp.Chain):
+        names |= public_names(kind)
+    assert names - mentioned == set()
 
 
 @pytest.mark.parametrize(

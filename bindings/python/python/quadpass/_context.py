@@ -95,6 +95,9 @@ class Context:
 
         Real numbers become float32 and keep their values, so a uint8 200 is 200.0. Complex numbers
         become complex64, and bools stay bools. With `dtype=np.int64`, integers stay exact.
+
+        The array remembers being made from integers, so that it is refused where values from 0 to 1
+        are needed. With `dtype=np.float32` it does not.
         """
         if isinstance(data, _array.Array):
             array = data if data.context is self else self.asarray(*data._as_given())
