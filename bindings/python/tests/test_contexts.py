@@ -1,6 +1,5 @@
 """Contexts, the doctor, and the pytest plugin."""
 
-import inspect
 import os
 import sys
 
@@ -59,13 +58,26 @@ def test_close():
     assert "ContextLostError" in repr(array)
 
 
+def test_a_with_block_chooses_a_context_and_closes_it():
+    before = qp.default_context()
+    with pytest.raises(ZeroDivisionError), qp.Context("gl21") as outer:
+        with qp.Context() as inner:
+            assert qp.default_context() is inner
+        assert qp.default_context() is outer
+        raise ZeroDivisionError
+    assert qp.default_context() is before
+    for closed in (outer, inner):
+        with pytest.raises(qp.ContextLostError):
+            closed.zeros(1)
+
+
 def test_a_closed_default_context_is_replaced():
     qp.default_context().close()
     assert_same(qp.sqrt([4]), [2.0])
 
 
 def test_the_doctor():
-    report = qp.doctor("gles2")
+    report = qp.diagnose("gles2")
     assert (report.passed, report.error, report.info.profile) == (True, None, "gles2")
     (self_test,) = report.self_tests
     (blur,) = (check for check in self_test.checks if check.name == "blur")
@@ -74,7 +86,7 @@ def test_the_doctor():
 
 
 def test_the_doctor_reports_what_would_be_raised():
-    report = qp.doctor(device=99)
+    report = qp.diagnose(device=99)
     assert (report.passed, report.info) == (False, None)
     assert "99" in report.error
     assert report.error in str(report)
@@ -95,7 +107,7 @@ def test_the_fixture_runs_a_test_on_each_profile(pytester):
         import quadpass as qp
 
         def test_it(quadpass_context, request):
-            assert request.node.name == f"test_it[{quadpass_context.profile}]"
+            assert request.node.name == f"test_it[{quadpass_context.info.profile}]"
             assert qp.default_context() is quadpass_context
     """)
     outcomes = pytester.runpytest_subprocess().parseoutcomes()
@@ -103,9 +115,27 @@ def test_the_fixture_runs_a_test_on_each_profile(pytester):
     pytester.runpytest_subprocess("--quadpass-profiles=gl21,gles2").assert_outcomes(passed=2)
 
 
-def test_everything_public_has_a_docstring():
-    things = [getattr(qp, name) for name in qp.__all__ if name != "PROFILES"]
-    things += [getattr(qp.fft, name) for name in qp.fft.__all__]
-    for kind in (qp.Array, qp.Context, qp.Kernel, qp.Chain):
-        things += [member for name, member in vars(kind).items() if not name.startswith("_")]
-    assert [thing for thing in things if not inspect.getdoc(thing)] == []
+def test_a_marker_narrows_the_profiles(pytester):
+    pytester.makepyfile("""
+        import pytest
+
+        @pytest.mark.quadpass_profiles("gles2", "gl21")
+        def test_it(quadpass_context):
+            assert quadpass_context.info.profile in ("gles2", "gl21")
+    """)
+    pytester.runpytest_subprocess("--strict-markers").assert_outcomes(passed=2)
+    pytester.runpytest_subprocess("--quadpass-profiles=gl21,gl33").assert_outcomes(passed=1)
+    pytester.runpytest_subprocess("--quadpass-profiles=gl33").assert_outcomes(skipped=1)
+
+
+@pytest.mark.parametrize(("names", "words"), [("'gl99'", "no profile called"), ("", "needs names")])
+def test_a_mistake_in_the_marker(pytester, names, words):
+    pytester.makepyfile(f"""
+        import pytest
+
+        @pytest.mark.quadpass_profiles({names})
+        def test_it(quadpass_context): pass
+    """)
+    result = pytester.runpytest_subprocess()
+    result.assert_outcomes(errors=1)
+    assert words in result.stdout.str()

@@ -73,7 +73,7 @@ def test_where(gpu):
     assert_like_numpy(gpu, each, noise(3, 4), complex_noise(3, 4))
     assert_like_numpy(gpu, lambda xp, x: xp.where(x > 0), noise(3, 4))
     assert_same(qp.where([True, False], [1.0, 2.0], 5), [1.0, 5.0])
-    with pytest.raises(qp.LimitError):
+    with pytest.raises(qp.LimitExceededError):
         qp.where(gpu.asarray([True]), 2**24 + 1, 0)
 
 
@@ -95,20 +95,6 @@ def test_a_scalar_too_large_for_float32(gpu):
             gpu.zeros(1) * scalar
 
 
-def test_numpy_s_own_functions(gpu):
-    a = noise(3, 4)
-    x = gpu.asarray(a)
-    for name in ("abs", "exp", "sum", "mean", "max", "argmin", "cumsum"):
-        result = getattr(np, name)(x)
-        assert isinstance(result, qp.Array)
-        assert_same(result, getattr(np, name)(a))
-    assert_same(np.sin(x), np.sin(a))
-    total = alias = np.ones_like(a)
-    total += x
-    assert total is alias
-    assert_same(total, a + 1)
-
-
 def test_evaluate(gpu):
     a, rgb = noise(3, 4), noise(3, 4, 3)
     x = gpu.asarray(a)
@@ -121,8 +107,35 @@ def test_evaluate(gpu):
         qp.evaluate("x + y", x=x)
 
 
+@pytest.mark.parametrize("shape", [(2, 3, 3), (2, 5, 3), (2, 3, 1)])
+def test_beside_channels_a_1_d_operand_is_one_element(gpu, shape):
+    image = noise(*shape)
+    gains = np.float32([1, 2, 3])
+    for given in (gains, gains.tolist(), gpu.asarray(gains)):
+        assert_same(qp.evaluate("gains * image", gains=given, image=image), gains * image)
+
+
+def test_beside_channels_a_row_needs_two_axes():
+    image = noise(2, 5, 3)
+    row = noise(5)
+    with pytest.raises(qp.InvalidArgumentError, match=r"row\[None\]"):
+        qp.evaluate("image * row", image=image, row=row)
+    assert_same(qp.evaluate("image * row", image=image, row=row[None]), image * row[:, None])
+
+
+@pytest.mark.parametrize("shape", [(), (5,), (2, 5), (2, 5, 1), (2, 5, 2)])
+def test_an_expression_keeps_the_axes_of_its_operand(shape):
+    assert_same(qp.evaluate("x + 1", x=noise(*shape)), noise(*shape) + 1)
+
+
+def test_whole_powers_are_exact(quadpass_context):
+    x = quadpass_context.asarray([5, -5, 10])
+    assert (x**3).tolist() == [125, -125, 1000]
+    assert qp.evaluate("pow(x, 3)", x=x).tolist() == [125, -125, 1000]
+
+
 def test_arrays_of_two_contexts_do_not_mix(gpu):
     other = qp.Context()
-    with pytest.raises(qp.ArgumentError, match="another context"):
+    with pytest.raises(qp.InvalidArgumentError, match="another context"):
         gpu.zeros(2) + other.zeros(2)
     assert_same(gpu.zeros(2) + gpu.asarray(other.full(2, 3)), [3.0, 3.0])

@@ -1,3 +1,4 @@
+import dataclasses
 import pickle
 
 import numpy as np
@@ -61,9 +62,10 @@ def test_every_keyword_is_the_user_s_own(gpu):
 
 def test_a_kernel_with_no_input(gpu):
     ramp = gpu.kernel("float kernel(ivec2 p) { return float(p.x + 10 * p.y + step_index); }")
+    assert isinstance(ramp.over((2, 2))(), qp.Array)
     assert_same(ramp.over((2, 2))(), [[0.0, 1.0], [10.0, 11.0]])
-    assert_same(ramp.from_step(5).into(np.empty(2, np.float32))(), [5.0, 6.0])
-    with pytest.raises(qp.ArgumentError, match="over"):
+    assert_same(ramp.step_index(5).into(np.empty(2, np.float32))(), [5.0, 6.0])
+    with pytest.raises(qp.InvalidArgumentError, match="over"):
         ramp()
 
 
@@ -75,7 +77,7 @@ def test_several_outputs(gpu):
     thrice = np.full((2, 3), 19.0), np.full((2, 3, 2), [0.0, -3.0])
     for given in (height, gpu.asarray(height)):
         assert_same(fall(height=given, speed=speed, gravity=1), once)
-        assert_same(fall.from_step(4).steps(3, given, speed, gravity=1), thrice)
+        assert_same(fall.step_index(4).steps(3, given, speed, gravity=1), thrice)
     outputs = np.empty((2, 3), np.float32), np.empty((2, 3, 2), np.float32)
     fall.into(*outputs)(height, speed, 1)
     assert_same(outputs, once)
@@ -144,15 +146,46 @@ def test_mipmaps(gpu):
     assert_same(soften.over(5)(src=levels), [0.0, 1.0, 2.0, 4.0, 6.0])
 
 
+def test_the_mipmaps_of_an_ndarray_serve_any_context(gpu):
+    source = "float kernel(ivec2 p) { return src_sample(vec2(0.5), float(p.x)); }"
+    row = np.float32([0, 4, 8, 12])
+    levels = qp.Mipmaps(row)
+    row[:] = 99
+    for context in (qp.Context("gl33"), gpu):
+        each_level = context.kernel(source, {"src": qp.Sampler("nearest")}).over(3)
+        result = each_level(src=levels)
+        assert isinstance(result, np.ndarray)
+        assert_same(result, [0.0, 2.0, 6.0])
+    with pytest.raises(qp.InvalidArgumentError, match="another context"):
+        each_level(src=qp.Mipmaps(qp.Context().zeros(4)))
+    with pytest.raises(qp.InvalidArgumentError, match="empty"):
+        qp.Mipmaps([])
+
+
 def test_a_raw_kernel():
     gpu = qp.Context(path="compute")
     source = """void main() {
         ivec2 p = ivec2(gl_GlobalInvocationID.xy);
         store(p, src_at(p) + 1.0);
     }"""
-    raw = gpu.kernel(source, {"src": qp.Anywhere()}, raw=qp.Raw((2, 1, 1)))
+    raw = gpu.kernel(source, {"src": qp.Anywhere()}, raw=qp.RawCompute((2, 1, 1)))
     assert_same(raw(src=[1, 2, 3]), [2.0, 3.0, 4.0])
     assert_same(raw.over(3, workgroups=(1, 1, 1))(src=gpu.zeros(3)), [1.0, 1.0, 0.0])
+
+
+@pytest.mark.parametrize(
+    ("raw", "words"),
+    [
+        (qp.RawCompute((8, 8)), "three sizes"),
+        (qp.RawCompute(64), "three sizes"),
+        (qp.RawCompute((8, -8, 1)), "workgroup must be at least"),
+        (qp.RawCompute((8, 8, 1), fallback="plain.glsl"), "pathlib.Path"),
+        ((8, 8, 1), "RawCompute"),
+    ],
+)
+def test_a_mistake_in_a_raw_kernel(gpu, raw, words):
+    with pytest.raises(qp.Error, match=words):
+        gpu.kernel("void main() {}", raw=raw)
 
 
 def test_the_checking_mode(gpu):
@@ -188,6 +221,12 @@ def test_a_mistake_in_the_text_raises_at_once(gpu, source, words):
         ({"u": qp.Window(1, "edge")}, {}, "wrap"),
         ({"u": qp.Window(1, channels=5)}, {}, "channels"),
         ({"u": qp.Sampler("cubic")}, {}, "linear"),
+        ({"u": qp.Sampler(None)}, {}, "filter must be a name"),
+        ({"u": qp.Window(1.5)}, {}, "radius must be an integer"),
+        ({"u": qp.Window(1, ("wrap",))}, {}, "a pair"),
+        ({"u": qp.Window(1, ("wrap", "clamp"), border_value=1)}, {}, "needs border='constant'"),
+        (["u"], {}, "inputs must be a dict"),
+        ({"u": qp.Window(1)}, ["rate"], "uniforms must be a dict"),
         ({"u": qp.Window(1)}, {"rate": 0.2}, "type"),
         ({"u": qp.Window(1)}, {"rate": "double"}, "double"),
         ({"u; }": qp.Window(1)}, {}, "u; }"),
@@ -210,10 +249,11 @@ def test_a_mistake_in_a_declaration(gpu, inputs, uniforms, words):
         (lambda heat, u: heat(u=u, rate="1"), "str"),
         (lambda heat, u: heat(u=np.zeros((2, 2, 3)), rate=1), "channels"),
         (lambda heat, u: heat(u=qp.Context().zeros(2), rate=1), "another context"),
-        (lambda heat, u: heat.steps(-1, u=u, rate=1), "negative"),
+        (lambda heat, u: heat.steps(-1, u=u, rate=1), "at least 0"),
         (lambda heat, u: heat.steps(1.5, u=u, rate=1), "integer"),
         (lambda heat, u: heat.steps(count=2, u=u, rate=1), "count"),
         (lambda heat, u: heat.over((3, 3))(u=u, rate=1), "3x3"),
+        (lambda heat, u: heat.over(2, workgroups=(1, 1)), "three sizes"),
         (lambda heat, u: heat.into(u), "ndarray"),
     ],
 )
@@ -225,6 +265,24 @@ def test_a_mistake_in_a_call(gpu, wrong, words):
 def test_what_a_kernel_tells_of_itself(gpu):
     assert repr(heat_kernel(gpu)) == "<quadpass.Kernel kernel(u, rate: float) -> float>"
     assert any("around" in text for text in heat_kernel(gpu).generated_glsl())
+
+
+def test_a_kernel_lists_what_was_declared(gpu):
+    source = """
+        #pragma quadpass input vec3 rgb window(2)
+        uniform vec2 gain = vec2(2.0, 0.5);
+        #pragma quadpass uniform gain range(0, 4)
+        void kernel(ivec2 p, out float a, out vec3 b) {
+            a = u(0, 0) * float(count);
+            b = rgb(0, 0) * gain.x;
+        }"""
+    kernel = gpu.kernel(source, {"u": qp.Broadcast()}, {"count": int})
+    for one in (kernel, pickle.loads(pickle.dumps(kernel))):
+        inputs = set(map(dataclasses.astuple, one.inputs))
+        assert inputs == {("u", "broadcast", None, 1), ("rgb", "window", 2, 3)}
+        uniforms = set(map(dataclasses.astuple, one.uniforms))
+        assert uniforms == {("count", "int", None, None), ("gain", "vec2", (2, 0.5), (0, 4))}
+        assert one.output_channels == (1, 3)
 
 
 def test_the_portability_check(gpu):

@@ -50,6 +50,32 @@ def test_an_8_bit_target_gives_uint8_and_needs_no_floats():
     np.testing.assert_allclose(result, 255 * sepia(photo / 255), atol=1)
 
 
+@pytest.mark.quadpass_profiles("gles2", "gles3")
+@pytest.mark.parametrize("channels", [1, 3])
+def test_an_8_bit_target_gives_the_same_levels_on_the_gpu(quadpass_context, channels):
+    copy = """precision highp float; varying vec2 uv; uniform sampler2D photo;
+        void main() { gl_FragColor = texture2D(photo, uv); }"""
+    fractions = quadpass_context.asarray(PHOTO / 255)
+    result = qp.shade(copy, {"photo": fractions}, channels=channels, target="rgba8")
+    assert isinstance(result, qp.Array)
+    np.testing.assert_array_equal(result, PHOTO[..., :channels].squeeze())
+    with pytest.raises(qp.InvalidArgumentError, match="divide it by 255"):
+        qp.shade(copy, {"photo": result})
+
+
+def test_with_no_input_the_result_is_an_array(quadpass_context):
+    source = "void main() { gl_FragColor = vec4(0.0, 0.2, 1.0, 2.0); }"
+    result = qp.shade(source, shape=(1, 1), target="rgba8")
+    assert isinstance(result, qp.Array)
+    assert result.tolist() == [[[0, 51, 255, 255]]]
+
+
+def test_a_dialect_s_context_is_replaced_once_closed():
+    source = "void main() { gl_FragColor = vec4(3.0); }"
+    qp.shade(source, shape=(1, 1)).context.close()
+    assert qp.shade(source, shape=(1, 1), channels=1).tolist() == [[3]]
+
+
 def test_steps_filters_and_borders():
     state = np.arange(6.0).reshape(2, 3)
     settings = {"channels": 1, "border": "wrap"}
@@ -59,6 +85,12 @@ def test_steps_filters_and_borders():
         SHIFT, {"state": state}, filter={"state": "linear"}, defines={"BY": 0.5}, **settings
     )
     np.testing.assert_allclose(between, (state + np.roll(state, -1, axis=1)) / 2, atol=0.02)
+
+
+def test_a_constant_border():
+    settings = {"channels": 1, "border": "constant", "border_value": 9}
+    shifted = qp.shade(SHIFT, {"state": [[1.0, 2.0]]}, defines={"BY": 1.0}, **settings)
+    assert shifted.tolist() == [[2, 9]]
 
 
 def test_an_array_stays_on_the_gpu(gpu):
@@ -95,17 +127,32 @@ def test_the_default_context_is_used_where_one_is_chosen():
         qp.shade("#version 300 es\nvoid main() {}", shape=(1, 1))
 
 
+@pytest.mark.quadpass_profiles("gl33")
+def test_under_the_fixture_another_dialect_points_to_the_marker(quadpass_context):
+    with pytest.raises(qp.UnsupportedError, match=r"(?s)gles3.*mark\.quadpass_profiles"):
+        qp.shade("#version 300 es\nvoid main() {}", shape=(1, 1))
+    with pytest.raises(qp.CompileError, match=r"is in GLSL ES.*mark\.quadpass_profiles"):
+        qp.shade(SEPIA, {"photo": PHOTO}, {"tint": TINT})
+    with pytest.raises(qp.CompileError) as caught:
+        qp.shade("#version 330\nvoid main() { missing; }", shape=(1, 1))
+    assert "quadpass_profiles" not in str(caught.value)
+
+
 @pytest.mark.parametrize(
     ("changes", "error", "words"),
     [
-        ({"uniforms": {}}, qp.ArgumentError, "not been set: vec3 tint"),
-        ({"uniforms": {"tnit": TINT}}, qp.ArgumentError, 'no uniform called "tnit"'),
-        ({"inputs": {"photo": PHOTO[:0]}}, qp.ArgumentError, "0x7"),
+        ({"uniforms": {}}, qp.InvalidArgumentError, "not been set: vec3 tint"),
+        ({"uniforms": {"tnit": TINT}}, qp.InvalidArgumentError, 'no uniform called "tnit"'),
+        ({"inputs": {"photo": PHOTO[:0]}}, qp.InvalidArgumentError, "0x7"),
         ({"inputs": {"photo": PHOTO[0] * 1j}}, qp.ArgumentTypeError, "complex"),
-        ({"filter": {"foto": "linear"}}, qp.ArgumentError, 'no sampler called "foto"'),
-        ({"target": "half"}, qp.ArgumentError, "float32, rgba8"),
-        ({"shape": (2, 2, 4)}, qp.ArgumentError, "rows, columns"),
-        ({"steps": -1}, qp.ArgumentError, "at least 1"),
+        ({"filter": {"foto": "linear"}}, qp.InvalidArgumentError, 'no sampler called "foto"'),
+        ({"filter": None}, qp.ArgumentTypeError, "filter must be a name"),
+        ({"border_value": 1}, qp.InvalidArgumentError, "needs border='constant'"),
+        ({"inputs": PHOTO}, qp.ArgumentTypeError, "inputs must be a dict"),
+        ({"context": "gles2"}, qp.ArgumentTypeError, "quadpass.Context"),
+        ({"target": "half"}, qp.InvalidArgumentError, "float32, rgba8"),
+        ({"shape": (2, 2, 4)}, qp.InvalidArgumentError, "rows, columns"),
+        ({"steps": -1}, qp.InvalidArgumentError, "at least 1"),
         ({"source": SEPIA.replace("pixel.a", "alpha")}, qp.CompileError, "shader:8: error"),
     ],
 )

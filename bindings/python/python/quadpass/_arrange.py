@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 import numpy.typing as npt
 
-from . import _array, _elementwise, _filters, _grid, _native, _storage
-from ._errors import ArgumentError, ArgumentTypeError, BoundsError, UnsupportedError, public
+from . import _array, _elementwise, _filters, _grid, _levels, _native, _storage
+from ._errors import ArgumentTypeError, BoundsError, InvalidArgumentError, UnsupportedError, public
 from ._types import BOOL, COMPLEX, FLOAT, INT, Data, NDArray, Result, Same, Shape
 
 
@@ -29,7 +29,7 @@ def reshape(a: Same, /, shape: int | Sequence[int], order: str = "C") -> Same:
     place, array = _storage.single(a)
     # An array whose strides are all 0 takes no memory, and lets NumPy check the shape.
     sides = np.broadcast_to(False, array.size).reshape(shape).shape
-    return place.deliver(relabelled(array, sides))
+    return _levels.passed_on(array, place.deliver(relabelled(array, sides)))
 
 
 @public
@@ -40,7 +40,7 @@ def transpose(a: Same, *, out: NDArray | None = None) -> Same:
         raise UnsupportedError(f"the transpose of {array.shape} would move its channels")
     shape = array.shape[::-1]
     if array.ndim == 2 and array.dtype == FLOAT:
-        return _filters.run(_grid.TRANSPOSE, place, array, shape, out)
+        return _levels.passed_on(array, _filters.run(_grid.TRANSPOSE, place, array, shape, out))
     if out is not None:
         raise UnsupportedError("only the transpose of a real matrix has an `out`")
     if array.ndim < 2:
@@ -51,24 +51,26 @@ def transpose(a: Same, *, out: NDArray | None = None) -> Same:
 
 
 @public
-def paste(target: Data, patch: Data, corner: int | Sequence[int]) -> Result:
-    """A copy of `target` with `patch` written over a part of it.
+def paste(dst: Data, src: Data, corner: int | Sequence[int]) -> Result:
+    """A copy of `dst` with `src` written over a part of it.
 
-    `corner` is the row and column of the patch's first element, or its index if both are 1-D. This
-    is what `target[rows, columns] = patch` would do, if an `Array` could change.
+    `corner` is the row and column where `src` starts, or the index if both are 1-D. This is what
+    `dst[rows, columns] = src` would do, if an `Array` could change.
     """
-    place = _storage.place_of((target, patch))
-    array = place.lift(target)
-    piece = place.lift(patch)
+    place = _storage.place_of((dst, src))
+    array = place.lift(dst)
+    piece = place.lift(src)
     start = tuple(map(operator.index, corner if isinstance(corner, Sequence) else (corner,)))
     if array.ndim != piece.ndim or array.shape[2:] != piece.shape[2:]:
-        raise ArgumentError(f"a patch of {piece.shape} does not go with a target of {array.shape}")
+        raise InvalidArgumentError(
+            f"a src of {piece.shape} does not go with a dst of {array.shape}"
+        )
     if len(start) != min(array.ndim, 2) or not start:
-        raise ArgumentError(f"{corner} is no corner of an array of shape {array.shape}")
+        raise InvalidArgumentError(f"{corner} is no corner of an array of shape {array.shape}")
     region = [slice(at, at + side) for at, side in zip(start, piece.shape, strict=False)]
     for part, side in zip(region, array.shape, strict=False):
         if part.start < 0 or part.stop > side:
-            raise BoundsError(f"a patch of {piece.shape} at {corner} is not inside {array.shape}")
+            raise BoundsError(f"a src of {piece.shape} at {corner} is not inside {array.shape}")
     if not np.can_cast(piece.dtype, array.dtype, "same_kind"):
         raise ArgumentTypeError(f"cannot paste {piece.dtype} into {array.dtype}")
 
@@ -80,14 +82,17 @@ def paste(target: Data, patch: Data, corner: int | Sequence[int]) -> Result:
         piece = astype(piece, COMPLEX)
     row, col = (0, *start)[-2:]
     floats = _storage.floats(array).paste([(_storage.floats(piece), row, col)])
-    return place.result(floats, array.shape, array.dtype)
+    result = place.result(floats, array.shape, array.dtype)
+    # A `src` of another dtype may have brought numbers that the integers of `dst` cannot hold.
+    return _levels.passed_on(array, result) if piece._made_from == array._made_from else result
 
 
 def astype(array: _array.Array, dtype: npt.DTypeLike) -> _array.Array:
     wanted = np.dtype(dtype)
     place = _storage.beside(array)
     if wanted == array.dtype:
-        return array
+        # A new `Array` of the same numbers does not remember that they were integers.
+        return array if array._made_from is None else relabelled(array, array.shape)
     if wanted not in (FLOAT, COMPLEX, BOOL, INT):
         raise ArgumentTypeError(
             f"an Array is float32, complex64, bool or int64; for {wanted} use np.asarray(x, dtype)"

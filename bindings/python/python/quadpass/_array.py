@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Never, NoReturn, TypeAlias
 
 import numpy as np
@@ -15,13 +15,15 @@ from . import (
     _elementwise,
     _formulas,
     _grid,
+    _levels,
     _linalg,
     _native,
+    _numpy,
     _reduce,
     _slicing,
     _storage,
 )
-from ._errors import ArgumentError, ArgumentTypeError, Error, public
+from ._errors import ArgumentTypeError, Error, InvalidArgumentError, public
 from ._types import COMPLEX, FLOAT, INT, Data, DType, NDArray, Shape
 
 if TYPE_CHECKING:
@@ -55,12 +57,14 @@ class Array:
     """
 
     __module__ = "quadpass"
-    __slots__ = ("__weakref__", "_context", "_data", "_dtype", "_shape")
+    __slots__ = ("__weakref__", "_context", "_data", "_dtype", "_made_from", "_shape")
 
     _context: Context
     _data: Storage
     _shape: Shape
     _dtype: DType
+    # The integer dtype that its floats were made from, if any. See `_levels`.
+    _made_from: DType | None
 
     def __init__(self, *args: Never) -> None:
         raise ArgumentTypeError("make an Array with a context's asarray, zeros or full")
@@ -74,6 +78,7 @@ class Array:
         array._data = data
         array._shape = shape
         array._dtype = dtype
+        array._made_from = None
         return array
 
     @property
@@ -140,7 +145,7 @@ class Array:
     @public
     def __getitem__(self, key: Any) -> Array:
         """Takes integers, slices without steps, `...` and None; or one mask or array of indices."""
-        return _slicing.get(self, key)
+        return _levels.passed_on(self, _slicing.get(self, key))
 
     def __setitem__(self, key: Any, value: Any) -> NoReturn:
         raise ArgumentTypeError("an Array never changes; use quadpass.paste or quadpass.where")
@@ -192,7 +197,7 @@ class Array:
         """The complex conjugates."""
         return _elementwise.apply(_formulas.CONJUGATE, self)
 
-    # Reductions. `np.sum(x)` and the like call these.
+    # Reductions
 
     def sum(self, *args: Any, **kwargs: Any) -> Array:
         """As `quadpass.sum`."""
@@ -227,27 +232,22 @@ class Array:
     @public
     def __array__(self, dtype: npt.DTypeLike | None = None, copy: bool | None = None) -> NDArray:
         if copy is False:
-            raise ArgumentError("an Array cannot be seen from NumPy without a copy")
+            raise InvalidArgumentError("an Array cannot be seen from NumPy without a copy")
         values = _storage.download(self)
         return values if dtype is None else values.astype(dtype, copy=False)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
-        """A plain call of a ufunc that quadpass has stays on the GPU. NumPy does any other."""
-        if method == "__call__" and not kwargs:
-            if ufunc is np.matmul:
-                return _linalg.matmul(*inputs)
-            if ufunc in _formulas.BY_UFUNC:
-                return public(_elementwise.apply)(_formulas.BY_UFUNC[ufunc], *inputs)
-        written = inputs[:1] if method == "at" else kwargs.get("out", ())
-        if any(isinstance(one, Array) for one in written):
-            raise ArgumentTypeError("an Array never changes, and so cannot be an output")
-        options = {name: _on_host(value) for name, value in kwargs.items()}
-        return getattr(ufunc, method)(*map(_on_host, inputs), **options)
+        return _numpy.call_ufunc(ufunc, method, inputs, kwargs)
+
+    def __array_function__(
+        self, func: Callable[..., Any], types: Any, args: Sequence[Any], kwargs: Mapping[str, Any]
+    ) -> Any:
+        return _numpy.call_function(func, args, kwargs)
 
     def item(self) -> Any:
         """The one element, as a Python number. It waits for the GPU."""
         if self.size != 1:
-            raise ArgumentError(f"an array of shape {self._shape} is not one number")
+            raise InvalidArgumentError(f"an array of shape {self._shape} is not one number")
         # The commonest readback, such as a residual in a loop, is spared the making of an ndarray.
         if self._dtype is FLOAT and type(self._data) is _native.Floats:
             return self._data.to_list()[0]
@@ -293,8 +293,11 @@ class Array:
         return f"Array({values}, {facts})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._context.asarray, (_storage.download(self), self._dtype)
+        return self._context.asarray, self._as_given()
 
-
-def _on_host(value: Any) -> Any:
-    return _storage.download(value) if isinstance(value, Array) else value
+    def _as_given(self) -> tuple[NDArray, DType | None]:
+        """The arguments from which `Context.asarray` makes this array again."""
+        values = _storage.download(self)
+        if self._made_from is not None:
+            return values.astype(self._made_from), None
+        return values, self._dtype

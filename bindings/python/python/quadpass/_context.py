@@ -10,13 +10,13 @@ import threading
 import uuid
 import weakref
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import numpy.typing as npt
 
-from . import _array, _grid, _host, _includes, _kernel, _native, _recipes, _reports, _storage
-from ._errors import ArgumentError, ArgumentTypeError, public
+from . import _array, _grid, _host, _kernel, _native, _recipes, _reports, _sources, _storage
+from ._errors import ArgumentTypeError, InvalidArgumentError, public
 from ._settings import Settings
 from ._types import COMPLEX, FLOAT, INT, Data, Shape
 
@@ -25,6 +25,8 @@ class Context:
     """An OpenGL context with no window, and all that quadpass keeps in it.
 
     Any thread may use it. It does one call at a time, and lasts as long as any of its arrays.
+
+    Within `with Context() as gpu:` it is the thread's default context, and at the end it is closed.
 
     Args:
         profile: One of `PROFILES`, to act as that class of driver, with its limits. The default is
@@ -42,22 +44,29 @@ class Context:
     def __init__(
         self,
         profile: str | None = None,
+        *,
         path: str = "auto",
         max_texture_size: int | None = None,
         memory_budget: int | None = None,
-        *,
         device: int | None = None,
         allow_reduced_precision: bool = False,
     ) -> None:
-        self._prepare(
-            Settings(
-                profile, path, max_texture_size, memory_budget, device, allow_reduced_precision
-            )
+        settings = Settings(
+            profile, path, max_texture_size, memory_budget, device, allow_reduced_precision
         )
+        self._prepare(settings, dialect=None)
         self._open()
 
-    def _prepare(self, settings: Settings) -> None:
+    @staticmethod
+    def _unopened(settings: Settings, dialect: _native.Glsl | None) -> Context:
+        """A context that its first call opens, and that speaks `dialect` if there is one."""
+        context = object.__new__(Context)
+        context._prepare(settings, dialect)
+        return context
+
+    def _prepare(self, settings: Settings, dialect: _native.Glsl | None) -> None:
         self._settings = settings
+        self._dialect = dialect
         self._native: _native.Context | None = None
         # A signal's handler may use the context while its own thread is opening it.
         self._opening = threading.RLock()
@@ -74,7 +83,10 @@ class Context:
         _native.ensure_not_forked()
         with self._opening:
             if self._native is None:
-                self._native = _native.Context(self._settings.native())
+                settings = self._settings.native()
+                if self._dialect is not None:
+                    settings = self._dialect.settings(settings)
+                self._native = _native.Context(settings)
             return self._native
 
     @public
@@ -83,11 +95,13 @@ class Context:
 
         Real numbers become float32 and keep their values, so a uint8 200 is 200.0. Complex numbers
         become complex64, and bools stay bools. With `dtype=np.int64`, integers stay exact.
+
+        The array remembers being made from integers, so that it is refused where values from 0 to 1
+        are needed. With `dtype=np.float32` it does not.
         """
         if isinstance(data, _array.Array):
-            if data.context is self:
-                return data if dtype is None else data.astype(dtype)
-            dtype = data.dtype if dtype is None else dtype
+            array = data if data.context is self else self.asarray(*data._as_given())
+            return array if dtype is None else array.astype(dtype)
         values = _host.checked(data)
         if dtype is not None and np.dtype(dtype) == INT:
             return _array.Array._of(self, _exact_integers(values), values.shape, INT)
@@ -102,14 +116,16 @@ class Context:
         return self.full(shape, 0.0)
 
     @public
-    def full(self, shape: int | Sequence[int], value: complex) -> _array.Array:
-        """A new array with `value` everywhere. It is float32, unless the value is complex."""
+    def full(self, shape: int | Sequence[int], fill_value: complex) -> _array.Array:
+        """A new array with `fill_value` everywhere. It is float32, unless that is complex."""
         sides = checked_shape(shape)
-        dtype = COMPLEX if np.iscomplexobj(value) else FLOAT
+        dtype = COMPLEX if np.iscomplexobj(fill_value) else FLOAT
         _grid.ensure_supported(sides, dtype)
-        number = _host.narrowed(_host.checked(value), dtype)
+        number = _host.narrowed(_host.checked(fill_value), dtype)
         if number.ndim:
-            raise ArgumentError(f"the value must be one number, but has the shape {number.shape}")
+            raise InvalidArgumentError(
+                f"fill_value must be one number, but has the shape {number.shape}"
+            )
         if 0 in sides:
             return self.asarray(np.empty(sides, dtype))
         rows, cols, channels = _grid.natural_grid(sides, dtype)
@@ -119,15 +135,15 @@ class Context:
     @public
     def kernel(
         self,
-        source: _recipes.Source,
+        source: _sources.Source,
         inputs: _recipes.Inputs = None,
         uniforms: _recipes.Uniforms = None,
         *,
         name: str | None = None,
         checking: bool = False,
-        raw: _recipes.Raw | None = None,
+        raw: _recipes.RawCompute | None = None,
         defines: _recipes.Defines = None,
-        includes: _includes.Includes = None,
+        includes: _sources.Includes = None,
     ) -> _kernel.Kernel:
         """Compiles a GLSL function that computes one element, such as `float kernel(ivec2 p)`.
 
@@ -168,7 +184,7 @@ class Context:
     @contextlib.contextmanager
     def as_default(self) -> Iterator[Context]:
         """Within `with gpu.as_default():`, this thread's calls on ndarrays use this context."""
-        token = _CHOSEN.set(self)
+        token = _CHOSEN.set((*_CHOSEN.get(), self))
         try:
             yield self
         finally:
@@ -177,16 +193,11 @@ class Context:
     @property
     def info(self) -> _reports.Info:
         """The driver, the profile and the limits."""
-        return _reports.Info(**self._open().info())
-
-    @property
-    def profile(self) -> str:
-        """The name of the profile in use."""
-        return self.info.profile
+        return _reports.Info._of(**self._open().info())
 
     def stats(self) -> _reports.Stats:
         """Counters of the work done so far, and of the memory held."""
-        return _reports.Stats(**self._open().stats())
+        return _reports.Stats._of(**self._open().stats())
 
     def finish(self) -> None:
         """Waits until the GPU has done all the work queued so far. A readback waits by itself."""
@@ -201,6 +212,14 @@ class Context:
         self._open().close()
         self._is_closed = True
 
+    def __enter__(self) -> Self:
+        _CHOSEN.set((*_CHOSEN.get(), self))
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        _CHOSEN.set(_CHOSEN.get()[:-1])
+        self.close()
+
     def __repr__(self) -> str:
         # It makes no call, so that it works while the context is busy, and in a forked child.
         if self._is_closed:
@@ -214,28 +233,41 @@ class Context:
 
 
 _BY_IDENTITY: weakref.WeakValueDictionary[str, Context] = weakref.WeakValueDictionary()
-# The default context, and those that pickles from other processes use. They last until the exit, so
-# that a Dask worker opens its context and compiles its programs only once.
-_SHARED: dict[Settings, Context] = {}
-_CHOSEN: contextvars.ContextVar[Context | None] = contextvars.ContextVar("context", default=None)
+# The default context, those that pickles from other processes use, and one for each dialect that
+# `shade` has run. They last until the exit, so that a Dask worker opens its context and compiles its
+# programs only once.
+_SHARED: dict[tuple[Settings, _native.Glsl | None], Context] = {}
+# The contexts whose `with` blocks this thread is in, the innermost last.
+_CHOSEN: contextvars.ContextVar[tuple[Context, ...]] = contextvars.ContextVar("chosen", default=())
 _DEFAULT_SETTINGS = Settings()
 
 
 def default_context() -> Context:
     """The context of calls that are given no `Array`. It is opened by the first of them."""
-    return _CHOSEN.get() or _shared(_DEFAULT_SETTINGS)
+    return chosen() or _shared(_DEFAULT_SETTINGS)
 
 
-def _shared(settings: Settings) -> Context:
-    context = _SHARED.get(settings)
+def chosen() -> Context | None:
+    """The context that a `with` block has made the default, if any."""
+    contexts = _CHOSEN.get()
+    return contexts[-1] if contexts else None
+
+
+def speaking(dialect: _native.Glsl) -> Context:
+    """The shared context for whole shaders in this dialect."""
+    return _shared(_DEFAULT_SETTINGS, dialect)
+
+
+def _shared(settings: Settings, dialect: _native.Glsl | None = None) -> Context:
+    key = (settings, dialect)
+    context = _SHARED.get(key)
     if context is not None and not context._is_closed:
         return context
-    fresh = Context.__new__(Context)
-    fresh._prepare(settings)
+    fresh = Context._unopened(settings, dialect)
     if context is not None:
-        _SHARED[settings] = fresh
+        _SHARED[key] = fresh
     # If two threads get here at once, both return the context of the first.
-    return _SHARED.setdefault(settings, fresh)
+    return _SHARED.setdefault(key, fresh)
 
 
 def _unpickle(identity: str, settings: tuple[Any, ...]) -> Context:
@@ -246,7 +278,7 @@ def _unpickle(identity: str, settings: tuple[Any, ...]) -> Context:
 def checked_shape(shape: int | Sequence[int]) -> Shape:
     sides = tuple(map(operator.index, shape if isinstance(shape, Sequence) else (shape,)))
     if any(side < 0 for side in sides):
-        raise ArgumentError(f"a shape cannot be {sides}")
+        raise InvalidArgumentError(f"a shape cannot be {sides}")
     return sides
 
 
@@ -254,5 +286,5 @@ def _exact_integers(values: npt.NDArray[Any]) -> npt.NDArray[Any]:
     if values.size and values.dtype.kind not in "biu":
         raise ArgumentTypeError(f"int64 is for integers, and these are {values.dtype}")
     if values.size and int(values.max()) > np.iinfo(INT).max:
-        raise ArgumentError(f"int64 cannot hold {values.max()}")
+        raise InvalidArgumentError(f"int64 cannot hold {values.max()}")
     return np.array(values, INT, order="C")

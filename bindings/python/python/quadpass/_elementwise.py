@@ -9,7 +9,7 @@ from typing import TypeAlias, overload
 import numpy as np
 
 from . import _array, _formulas, _grid, _host, _native, _select, _storage
-from ._errors import ArgumentError, ArgumentTypeError, public
+from ._errors import ArgumentTypeError, InvalidArgumentError, public
 from ._formulas import OPERANDS, Formula
 from ._storage import Place
 from ._types import BOOL, COMPLEX, FLOAT, INT, Data, DType, Grid, Result, Same, Shape
@@ -164,7 +164,9 @@ def _broadcast(one: Shape, other: Shape) -> Shape:
     try:
         shape = np.broadcast_shapes(one, other)
     except ValueError:
-        raise ArgumentError(f"the shapes {one} and {other} cannot be broadcast together") from None
+        raise InvalidArgumentError(
+            f"the shapes {one} and {other} cannot be broadcast together"
+        ) from None
     _grid.ensure_supported(shape, FLOAT)
     return shape
 
@@ -195,7 +197,7 @@ def where(condition: Data, x: Data | None = None, y: Data | None = None, /) -> R
     if x is None and y is None:
         return _select.nonzero(condition)
     if x is None or y is None:
-        raise ArgumentError("give both x and y, or neither")
+        raise InvalidArgumentError("give both x and y, or neither")
     place = _storage.place_of((condition, x, y))
     operands = _operands(place, (truth(place.lift(condition)), x, y))
     if _is_for_numpy(operands):
@@ -256,21 +258,46 @@ def evaluate(expression: str, /, **operands: Data) -> Result:
 
     The language is GLSL's arithmetic: `evaluate("sqrt(x*x + y*y) * k", x=x, y=y, k=2.5)`. An
     `(H, W, C)` array is one of vectors, so `rgb.g` is a channel, and `rgb * gain` scales each by an
-    `(H, W)` array. A row, a column or one element is broadcast. A comparison gives 1.0 or 0.0.
+    `(H, W)` array. Beside an array with channels, a `(C,)` array is one vector, as in NumPy. A row,
+    a column or one element is broadcast. A comparison gives 1.0 or 0.0.
     """
     place = _storage.place_of(operands.values())
     named: dict[str, _native.Floats | float] = {}
-    most_axes = 0
+    arrays: dict[str, _array.Array] = {}
     for name, operand in operands.items():
         if isinstance(operand, (int, float, np.floating, np.integer)):
             named[name] = float(operand)
-            continue
-        array = place.lift(operand)
+        else:
+            arrays[name] = place.lift(operand)
+
+    shapes = [array.shape for array in arrays.values()]
+    has_channels = any(len(shape) == 3 for shape in shapes)
+    for name, array in arrays.items():
         _storage.ensure_real(array, "an expression")
-        named[name] = _storage.floats(array)
-        most_axes = max(most_axes, array.ndim)
+        is_vector = has_channels and array.ndim == 1
+        named[name] = _as_one_element(name, array) if is_vector else _storage.floats(array)
 
     floats = _native.evaluate(place.context._open(), expression, named)
-    rows, cols, channels = floats.grid
-    shape = floats.grid if channels > 1 else ((), (cols,), (rows, cols))[min(most_axes, 2)]
-    return place.result(floats, shape, FLOAT)
+    return place.result(floats, _evaluated_shape(floats.grid, shapes), FLOAT)
+
+
+def _as_one_element(name: str, vector: _array.Array) -> _native.Floats:
+    if vector.size > _grid.MAX_CHANNELS:
+        raise InvalidArgumentError(
+            f"beside an (H, W, C) array, {name} is the channels of one element, and cannot have "
+            f"{vector.size} numbers; for a row, give {name}[None]"
+        )
+    return _storage.floats(vector, (1, 1, vector.size))
+
+
+def _evaluated_shape(grid: Grid, operands: Sequence[Shape]) -> Shape:
+    """The shape of an expression's result, which has the axes of its operands."""
+    rows, cols, channels = grid
+    operand_channels = {shape[2] for shape in operands if len(shape) == 3}
+    # One channel has no axis of its own, unless the operands had one for it.
+    if channels > 1 or operand_channels == {1}:
+        return grid
+    most_axes = max(map(len, operands))
+    if most_axes >= 2:
+        return rows, cols
+    return (cols,) if most_axes == 1 else ()

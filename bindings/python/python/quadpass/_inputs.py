@@ -3,37 +3,35 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Sequence
 from typing import TypeAlias
 
-from . import _native
-from ._errors import ArgumentError, ArgumentTypeError
+from . import _checks, _native
+from ._errors import ArgumentTypeError, InvalidArgumentError
 
 # One mode, or one for axis 0 and one for axis 1.
 Borders: TypeAlias = str | tuple[str, str]
 NamedBorder: TypeAlias = tuple[str, float]
 
 
+def named_borders(borders: Sequence[str], value: float | None) -> list[NamedBorder]:
+    """Each border with the `border_value` that they share, which one of them must use."""
+    names = [_checks.name("border", border, "reflect") for border in borders]
+    if value is not None and "constant" not in names:
+        raise InvalidArgumentError("border_value needs border='constant'")
+    return [(name, value or 0.0) for name in names]
+
+
 def named_border(border: str, value: float | None) -> NamedBorder:
-    if not isinstance(border, str):
-        raise ArgumentTypeError(f"a border is a name such as 'reflect', and not {border!r}")
-    if value is not None and border != "constant":
-        raise ArgumentError("border_value needs border='constant'")
-    return border, value or 0.0
+    return named_borders([border], value)[0]
 
 
-def _named_borders(borders: Borders, value: float | None) -> tuple[NamedBorder, NamedBorder]:
-    if not isinstance(borders, (tuple, list)):
-        return named_border(borders, value), named_border(borders, value)
-    down, across = borders
-    if "constant" not in borders:
-        return named_border(down, value), named_border(across, value)
-    return (down, value or 0.0), (across, value or 0.0)
-
-
-def _count(name: str, value: int) -> int:
-    if isinstance(value, int) and value < 0:
-        raise ArgumentError(f"{name} cannot be negative, but is {value}")
-    return value
+def _down_and_across(borders: Borders, value: float | None) -> tuple[NamedBorder, NamedBorder]:
+    pair = borders if isinstance(borders, (tuple, list)) else (borders, borders)
+    if len(pair) != 2:
+        raise InvalidArgumentError(f"border is one name, or a pair (down, across), not {borders}")
+    down, across = named_borders(pair, value)
+    return down, across
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -51,7 +49,7 @@ class Point(Input):
     """An input of the output's shape, read only at the element being computed: `name(0, 0)`."""
 
     def _declare(self) -> _native.Input:
-        return _native.Input.point(_count("channels", self.channels))
+        return _native.Input.point(_checks.count("channels", self.channels))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -59,24 +57,26 @@ class Broadcast(Input):
     """As `Point`, but it may also be one row, one column or one element, which then repeats."""
 
     def _declare(self) -> _native.Input:
-        return _native.Input.broadcast(_count("channels", self.channels))
+        return _native.Input.broadcast(_checks.count("channels", self.channels))
 
 
 @dataclasses.dataclass(frozen=True)
 class Window(Input):
     """An input of the output's shape, read as `name(dx, dy)` within `radius` of the element.
 
-    `border` and `border_value` are as in `blur`. A pair of borders is one for each axis.
+    `border` and `border_value` are as in `blur`. A pair of borders is in NumPy's order of axes,
+    (down, across), which is the reverse of the pragma's.
     """
 
     radius: int
     border: Borders = "clamp"
+    _: dataclasses.KW_ONLY
     border_value: float | None = None
 
     def _declare(self) -> _native.Input:
-        borders = _named_borders(self.border, self.border_value)
-        channels = _count("channels", self.channels)
-        return _native.Input.window(_count("radius", self.radius), channels, borders)
+        borders = _down_and_across(self.border, self.border_value)
+        channels = _checks.count("channels", self.channels)
+        return _native.Input.window(_checks.count("radius", self.radius), channels, borders)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -84,11 +84,12 @@ class Anywhere(Input):
     """An input of any shape, read at any distance or as `name_at(ivec2)`. It must fit on the GPU."""
 
     border: Borders = "clamp"
+    _: dataclasses.KW_ONLY
     border_value: float | None = None
 
     def _declare(self) -> _native.Input:
-        borders = _named_borders(self.border, self.border_value)
-        return _native.Input.anywhere(_count("channels", self.channels), borders)
+        borders = _down_and_across(self.border, self.border_value)
+        return _native.Input.anywhere(_checks.count("channels", self.channels), borders)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -101,7 +102,7 @@ class Sampler(Input):
         filter: "linear" or "nearest".
         radius: Makes it a window, which is tiled and streamed. A sample outside that is NaN.
         normalized: Coordinates run from 0 to 1, and do not count elements.
-        srgb: Decodes sRGB, from 0 to 1, to linear light before filtering.
+        srgb: Decodes sRGB to linear light before filtering. The values must run from 0 to 1.
         mip_filter: With `Mipmaps`, "linear" blends the two levels around `lod`.
         lod_bias, lod_clamp: Are added to `lod`, and then bound it.
         hardware: Lets the texture unit filter, with weights of about eight bits.
@@ -109,8 +110,8 @@ class Sampler(Input):
 
     filter: str = "linear"
     border: Borders = "clamp"
-    border_value: float | None = None
     _: dataclasses.KW_ONLY
+    border_value: float | None = None
     radius: int | None = None
     normalized: bool = False
     srgb: bool = False
@@ -120,6 +121,8 @@ class Sampler(Input):
     hardware: bool = False
 
     def _declare(self) -> _native.Input:
-        borders = _named_borders(self.border, self.border_value)
-        _count("radius", self.radius or 0)
-        return _native.Input.sampled(self, _count("channels", self.channels), borders)
+        borders = _down_and_across(self.border, self.border_value)
+        _checks.optional_count("radius", self.radius)
+        _checks.name("filter", self.filter, "linear")
+        _checks.name("mip_filter", self.mip_filter, "linear")
+        return _native.Input.sampled(self, _checks.count("channels", self.channels), borders)

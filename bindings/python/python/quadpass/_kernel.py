@@ -4,23 +4,25 @@ from __future__ import annotations
 
 import copy
 import dataclasses
-import operator
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, Never
 
 import numpy as np
 
-from . import _calls, _context, _portability, _recipes
-from ._errors import ArgumentError, ArgumentTypeError, CompileError, UnsupportedError, public
+from . import _calls, _checks, _context, _declared, _portability, _recipes
+from ._errors import ArgumentTypeError, CompileError, InvalidArgumentError, UnsupportedError, public
 from ._types import NDArray, Result
+
+if TYPE_CHECKING:
+    from ._context import Context
 
 
 class Kernel:
     """A function that computes each element of an array. `Context.kernel` makes one.
 
     Call it with its inputs and uniforms by name. Inputs may also come by position, in their declared
-    order. If any is an `Array`, the result stays on the GPU; if all are ndarrays, they are streamed.
-    A kernel of several outputs returns a tuple.
+    order. If any is an `Array`, or there is no input, the result stays on the GPU. If all are
+    ndarrays, they are streamed. A kernel of several outputs returns a tuple.
 
     A uniform that has a default may be left out. A matrix is NumPy's: `m * v` in GLSL is `m @ v`.
 
@@ -30,11 +32,22 @@ class Kernel:
 
     __module__ = "quadpass"
 
-    def __init__(self, context: _context.Context, recipe: _recipes.Recipe) -> None:
-        self._context = context
-        self._recipe = recipe
-        self._options = _calls.Options()
-        self._compiled: _calls.Compiled | None = None
+    _context: Context
+    _recipe: _recipes.Recipe
+    _options: _calls.Options
+    _compiled: _calls.Compiled | None
+
+    def __init__(self, *args: Never, **kwargs: Never) -> None:
+        raise ArgumentTypeError("make a Kernel with a context's kernel or expression, or a Chain")
+
+    @staticmethod
+    def _of(context: Context, recipe: _recipes.Recipe) -> Kernel:
+        kernel = object.__new__(Kernel)
+        kernel._context = context
+        kernel._recipe = recipe
+        kernel._options = _calls.Options()
+        kernel._compiled = None
+        return kernel
 
     def _compile(self) -> _calls.Compiled:
         if self._compiled is None:
@@ -56,7 +69,7 @@ class Kernel:
         `step_index` goes up by one. The arrays that are given stay as they are. Where it pays, one
         pass takes many steps.
         """
-        count = _natural("the count of steps", count)
+        count = _checks.count("the count of steps", count)
         return self._compile().run(self._options, count, inputs, arguments)
 
     @public
@@ -72,28 +85,47 @@ class Kernel:
     ) -> Kernel:
         """The same kernel with outputs of this shape, `(H, W)` or `(N,)`, whatever its inputs'.
 
-        A `Raw` kernel then runs these `workgroups`, and not just enough to cover the output.
+        A `RawCompute` kernel then runs these `workgroups`, and not just enough to cover the output.
         """
         sides = _context.checked_shape(shape)
         if len(sides) not in (1, 2):
-            raise ArgumentError(f"the shape must be (H, W) or (N,), with no channels, not {sides}")
+            raise InvalidArgumentError(
+                f"the shape must be (H, W) or (N,), with no channels, not {sides}"
+            )
+        if workgroups is not None:
+            workgroups = _checks.counts_xyz("workgroups", workgroups)
         return self._with(shape=sides, workgroups=workgroups)
 
     @public
-    def from_step(self, index: int) -> Kernel:
+    def step_index(self, index: int) -> Kernel:
         """The same kernel, with a `step_index` that starts here and not at 0."""
-        return self._with(step_index=_natural("a step's index", index))
+        return self._with(step_index=_checks.count("a step's index", index))
 
     def _with(self, **options: Any) -> Kernel:
-        other = Kernel(self._context, self._recipe)
+        other = Kernel._of(self._context, self._recipe)
         other._compiled = self._compiled
         other._options = dataclasses.replace(self._options, **options)
         return other
 
     @property
-    def context(self) -> _context.Context:
+    def context(self) -> Context:
         """The context that it runs in."""
         return self._context
+
+    @property
+    def inputs(self) -> tuple[_declared.DeclaredInput, ...]:
+        """Its inputs, in the order that a call takes them by position."""
+        return tuple(self._compile().inputs.values())
+
+    @property
+    def uniforms(self) -> tuple[_declared.DeclaredUniform, ...]:
+        """Its uniforms, with any defaults and ranges."""
+        return tuple(self._compile().uniforms.values())
+
+    @property
+    def output_channels(self) -> tuple[int, ...]:
+        """The channels of each output."""
+        return tuple(self._compile().channels)
 
     def check(self) -> dict[str, _portability.Verdict]:
         """Whether it would compile on each profile, as `quadpass.check`."""
@@ -114,7 +146,7 @@ class Kernel:
         compiled = self._compiled
         if compiled is None:
             return "<quadpass.Kernel, not yet compiled>"
-        uniforms = [f"{name}: {kind}" for name, kind in compiled.uniforms.items()]
+        uniforms = [f"{one.name}: {one.type}" for one in compiled.uniforms.values()]
         parameters = ", ".join([*compiled.inputs, *uniforms])
         outputs = ", ".join("float" if count == 1 else f"vec{count}" for count in compiled.channels)
         return f"<quadpass.Kernel {compiled.name}({parameters}) -> {outputs}>"
@@ -125,16 +157,9 @@ class Kernel:
         return {**vars(self), "_compiled": None}
 
 
-def _natural(what: str, number: int) -> int:
-    number = operator.index(number)
-    if number < 0:
-        raise ArgumentError(f"{what} cannot be negative, but is {number}")
-    return number
-
-
-def compiled(context: _context.Context, recipe: _recipes.Recipe) -> Kernel:
+def compiled(context: Context, recipe: _recipes.Recipe) -> Kernel:
     """A kernel whose mistakes have been raised already."""
-    kernel = Kernel(context, recipe)
+    kernel = Kernel._of(context, recipe)
     kernel._compile()
     return kernel
 
@@ -160,9 +185,11 @@ class Chain:
             raise ArgumentTypeError(f"a chain is made of kernels, and not {type(kernel).__name__}")
         options = kernel._options
         if options.outputs or options.shape is not None or options.step_index:
-            raise ArgumentError("call into, over or from_step on the chain's own kernel")
+            raise InvalidArgumentError("call into, over or step_index on the chain's own kernel")
         if self._links and kernel.context is not self._links[0][0].context:
-            raise ArgumentError("this kernel belongs to another context than the chain's first")
+            raise InvalidArgumentError(
+                "this kernel belongs to another context than the chain's first"
+            )
         longer = copy.copy(self)
         longer._links = (*self._links, (kernel, outputs))
         return longer
@@ -174,7 +201,7 @@ class Chain:
         Its `steps` replace the inputs that have the name of a result.
         """
         if not self._links:
-            raise ArgumentError("a chain needs at least one kernel")
+            raise InvalidArgumentError("a chain needs at least one kernel")
         links = tuple((kernel._recipe, outputs) for kernel, outputs in self._links)
         return compiled(self._links[0][0].context, _recipes.Links(links, results))
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import dataclasses
 
-from . import _includes, _recipes
+from . import _recipes, _sources
 from ._errors import public
+from ._records import Record
 from ._settings import Settings
 
 
-@dataclasses.dataclass(frozen=True)
-class Verdict:
+@dataclasses.dataclass(frozen=True, init=False)
+class Verdict(Record):
     """What `check` found on one profile. It is true only if the kernel compiles there.
 
     Attributes:
@@ -19,7 +20,7 @@ class Verdict:
     """
 
     status: str
-    reason: str = ""
+    reason: str
 
     def __bool__(self) -> bool:
         return self.status == "compiles"
@@ -32,20 +33,20 @@ def verdicts(recipe: _recipes.Recipe, device: int | None) -> dict[str, Verdict]:
     for definition in recipe.definitions():
         for profile, status, reason in definition.native().check(settings):
             if found.get(profile, True):
-                found[profile] = Verdict(status, reason)
+                found[profile] = Verdict._of(status=status, reason=reason)
     return found
 
 
 @public
 def check(
-    source: _recipes.Source,
+    source: _sources.Source,
     inputs: _recipes.Inputs = None,
     uniforms: _recipes.Uniforms = None,
     *,
     name: str | None = None,
-    raw: _recipes.Raw | None = None,
+    raw: _recipes.RawCompute | None = None,
     defines: _recipes.Defines = None,
-    includes: _includes.Includes = None,
+    includes: _sources.Includes = None,
     device: int | None = None,
 ) -> dict[str, Verdict]:
     """Compiles a kernel on each of `PROFILES`, and holds it to that profile's version of GLSL.
