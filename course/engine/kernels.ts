@@ -2,12 +2,11 @@
 
 import type * as qp from "quadpass";
 
-import { compile, type Compiled } from "./compile";
 import type { SourceFile } from "./lesson";
 
 export class Kernels {
   private readonly texts = new Map<string, string>();
-  private readonly compiled = new Map<string, Compiled>();
+  private readonly compiled = new Map<string, qp.Kernel>();
 
   constructor(
     private readonly gpu: qp.Context,
@@ -20,7 +19,7 @@ export class Kernels {
     for (const [name, text] of changed) {
       const { raw, inputs, uniforms } = this.files[name];
       if (!raw) {
-        const kernel = compile(this.gpu, text, { name, inputs, uniforms });
+        const kernel = this.gpu.kernel(text, { name, inputs, uniforms });
         this.compiled.get(name)?.free();
         this.compiled.set(name, kernel);
       }
@@ -29,7 +28,7 @@ export class Kernels {
     return changed.length > 0;
   }
 
-  get(name: string): Compiled {
+  get(name: string): qp.Kernel {
     const kernel = this.compiled.get(name);
     if (!kernel) throw new Error(`the lesson has no kernel called ${name}`);
     return kernel;

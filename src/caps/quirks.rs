@@ -38,6 +38,9 @@ pub(crate) struct Quirks {
     pub few_registers: bool,
     /// Its compiler kills the process if a loop carries a fetched texel, untouched, to its next turn.
     pub crashes_on_sliding_windows: bool,
+    /// Its compiler takes minutes over a loop around six linear samples, and many seconds over four
+    /// copies of them.
+    pub chokes_on_samplers: bool,
     /// It gets the tile sizes that were measured on NVIDIA's cards.
     pub tuned_as_nvidia: bool,
     /// The most instructions in a fragment shader, where that is known and small.
@@ -105,6 +108,7 @@ impl Quirks {
             few_registers: board,
             // The GeForce 8 to 200, under nouveau.
             crashes_on_sliding_windows: is_chip(&["nv5", "nv8", "nv9", "nva"]),
+            chokes_on_samplers: renderer.contains("swiftshader"),
             tuned_as_nvidia: nvidia,
             max_instructions: limits
                 .find(|(name, _)| renderer.contains(name))

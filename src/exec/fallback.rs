@@ -66,7 +66,7 @@ impl Pass<'_> {
         };
         let layout = output.layout();
         let holds_bytes = layout.encoding == Encoding::F32Bytes;
-        match self.shader.body {
+        match &self.shader.body {
             Body::BuiltIn(body) if !body.numbers.is_empty() => {
                 // Where a texel holds one number, this form is not only the smallest but the fastest.
                 if is_fragment && holds_bytes {
@@ -74,7 +74,12 @@ impl Pass<'_> {
                 }
                 attempts.push(Attempt::Numbers(body));
             }
-            Body::User(_) if layout.per_quad() > 1 && !holds_bytes => {
+            Body::User(body) if layout.per_quad() > 1 && !holds_bytes => {
+                // This form has one copy of the body, and no loop around it.
+                let samples = body.inputs.iter().any(|input| input.sampling.is_some());
+                if samples && output.context.caps().quirks.chokes_on_samplers {
+                    attempts.clear();
+                }
                 attempts.push(Attempt::SingleElements);
             }
             _ => {}

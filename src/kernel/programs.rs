@@ -100,7 +100,12 @@ impl<'a> Programs<'a> {
             for outputs in self.passes() {
                 let channels = self.definition.body.outputs[outputs.start];
                 let layout = Layout::packed(floats, channels);
-                specs.push(shader.spec(readers.clone(), outputs, layout));
+                let mut spec = shader.spec(readers.clone(), outputs, layout);
+                if self.chokes_compiler() {
+                    // A pass goes straight to this form, and even to link the other takes long.
+                    spec = smallest_form(spec);
+                }
+                specs.push(spec);
             }
         }
         specs
@@ -130,7 +135,7 @@ impl<'a> Programs<'a> {
         let bulky = self.is_bulky();
         let group = self.context.uses_compute().then(|| self.workgroup(bulky));
         let shader = Shader::generated(Body::User(Rc::clone(body)), group);
-        if bulky {
+        if bulky && !self.chokes_compiler() {
             shader.define([("QP_BULKY", 1)])
         } else {
             shader
@@ -178,6 +183,11 @@ impl<'a> Programs<'a> {
         self.definition.has_sampler() && !may_be_cut
     }
 
+    /// Whether the driver needs this body with as few copies as can be, and in no loop of ours.
+    fn chokes_compiler(&self) -> bool {
+        self.definition.has_sampler() && self.context.caps().quirks.chokes_on_samplers
+    }
+
     /// The workgroup that the generator writes around a portable body on the compute path.
     fn workgroup(&self, bulky: bool) -> Group {
         let [across, down, tuned_quads] = self.context.sizes(&tuning::KERNEL);
@@ -197,10 +207,16 @@ fn smaller_forms(mut spec: Spec) -> impl Iterator<Item = Spec> {
     let was_compute = spec.stage != Stage::Fragment;
     spec.stage = Stage::Fragment;
     let fragment = was_compute.then(|| spec.clone());
+    fragment.into_iter().chain([smallest_form(spec)])
+}
+
+/// The last of the [`smaller_forms`].
+fn smallest_form(mut spec: Spec) -> Spec {
+    spec.stage = Stage::Fragment;
     if spec.outputs.len() == 1 && spec.layout.per_quad() > 1 {
         spec.layout.encoding = Encoding::F32Bytes;
     }
-    fragment.into_iter().chain([spec])
+    spec
 }
 
 /// Whether a quad holds as many elements of `a` channels as of `b`. Three channels are padded to four.
