@@ -47,7 +47,7 @@ export class Painter {
       this.gpu.kernel(coloursText, {
         name: "colours.glsl",
         inputs: { src: { access: "point", channels } },
-        defines: { CHANNELS: String(channels) },
+        defines: { CHANNELS: channels },
       });
     this.kernels.set(channels, kernel);
     return kernel;

@@ -3,60 +3,13 @@
 use std::cell::{Ref, RefCell, RefMut};
 use std::rc::Rc;
 
-use js_sys::{Float32Array, Uint8Array, Uint8ClampedArray, Uint16Array};
-use quadpass::{DynArray, HostView, Readback, Region, Shape, ops};
+use js_sys::{Float32Array, Uint8Array};
+use quadpass::{DynArray, Readback, Region, Shape, ops};
 use wasm_bindgen::prelude::*;
 
 use crate::error::{Failure, Result};
 use crate::given::Given;
-
-/// A copy of a typed array in WebAssembly's memory, which is all that Rust can see.
-pub enum Numbers {
-    Floats(Vec<f32>),
-    Bytes(Vec<u8>),
-    Shorts(Vec<u16>),
-}
-
-impl Numbers {
-    pub fn copy_of(data: &JsValue) -> Result<Self> {
-        if let Some(floats) = data.dyn_ref::<Float32Array>() {
-            return filled(floats.length(), |room| floats.copy_to(room)).map(Self::Floats);
-        }
-        if let Some(bytes) = data.dyn_ref::<Uint8Array>() {
-            return filled(bytes.length(), |room| bytes.copy_to(room)).map(Self::Bytes);
-        }
-        if let Some(bytes) = data.dyn_ref::<Uint8ClampedArray>() {
-            return filled(bytes.length(), |room| bytes.copy_to(room)).map(Self::Bytes);
-        }
-        if let Some(shorts) = data.dyn_ref::<Uint16Array>() {
-            return filled(shorts.length(), |room| shorts.copy_to(room)).map(Self::Shorts);
-        }
-        let expected = "a Float32Array, Uint8Array, Uint8ClampedArray or Uint16Array";
-        Err(Given::new("the data", data).refusal(expected))
-    }
-
-    pub fn view(&self, shape: Shape, channels: usize) -> Result<HostView<'_>> {
-        Ok(match self {
-            Self::Floats(floats) => HostView::interleaved(shape, channels, floats),
-            Self::Bytes(bytes) => HostView::interleaved(shape, channels, bytes),
-            Self::Shorts(shorts) => HostView::interleaved(shape, channels, shorts),
-        }?)
-    }
-}
-
-/// `len` numbers that `fill` has written. A plain allocation would trap where there is no room.
-fn filled<T: Clone + Default>(len: u32, fill: impl FnOnce(&mut [T])) -> Result<Vec<T>> {
-    let mut numbers = Vec::new();
-    if numbers.try_reserve_exact(len as usize).is_err() {
-        let message = format!(
-            "{len} numbers do not fit in WebAssembly's memory; write them a region at a time"
-        );
-        return Err(Failure::new("OutOfMemory", &message));
-    }
-    numbers.resize(len as usize, T::default());
-    fill(&mut numbers);
-    Ok(numbers)
-}
+use crate::numbers::Numbers;
 
 /// An array. It is shared, since wasm-bindgen cannot pass a list of references, and so the
 /// arguments of a kernel must be gathered one at a time.
@@ -89,7 +42,7 @@ impl Floats {
         let shape = self.input().shape();
         match given.is_undefined() {
             true => Ok(Region::new(0..shape.rows, 0..shape.cols)),
-            false => Given::new("the region", given).region(),
+            false => Given::new("the region", given).region(shape),
         }
     }
 }
@@ -119,6 +72,25 @@ impl Floats {
         Ok(array.write_region(region, view)?)
     }
 
+    /// As `write`, for the RGBA bytes of a picture, which has a shape of its own.
+    pub fn write_picture(
+        &self,
+        data: &JsValue,
+        rows: usize,
+        cols: usize,
+        region: &JsValue,
+    ) -> Result<()> {
+        let picture = Shape::new(rows, cols);
+        let room = self.region(region)?.shape();
+        let channels = self.input().channels();
+        if picture != room || channels != 4 {
+            return Err(Failure::argument(format!(
+                "the picture is {picture} with 4 channels, but it is to overwrite {room} with {channels}"
+            )));
+        }
+        self.write(data, region)
+    }
+
     pub fn crop(&self, region: &JsValue) -> Result<Self> {
         let region = self.region(region)?;
         Ok(self.input().crop(region)?.into())
@@ -134,9 +106,10 @@ impl Floats {
         Ok(ops::fill(&mut *array, &numbers)?)
     }
 
-    pub fn paste(&self, src: &Self, region: &JsValue) -> Result<()> {
-        let region = self.region(region)?;
+    pub fn paste(&self, src: &Self, corner: &JsValue) -> Result<()> {
         let src = src.input();
+        let whole = self.input().shape();
+        let region = Given::new("the corner", corner).corner(src.shape(), whole)?;
         Ok(ops::paste(&mut *self.output()?, region, &*src)?)
     }
 

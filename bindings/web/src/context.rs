@@ -3,10 +3,11 @@
 use quadpass::{Context, DynArray, IntArray};
 use wasm_bindgen::prelude::*;
 
-use crate::array::{Floats, Numbers};
+use crate::array::Floats;
 use crate::error::Result;
 use crate::given::Given;
 use crate::ints::Ints;
+use crate::numbers::Numbers;
 use crate::record::{count, list, record};
 
 #[wasm_bindgen]
@@ -72,13 +73,13 @@ impl Gpu {
     pub fn self_test(&self) -> JsValue {
         let test = self.0.self_test();
         let checks = test.checks.iter().map(|check| {
-            let failure = check.max_error.as_ref().err().map(ToString::to_string);
+            let error = check.max_error.as_ref().err().map(ToString::to_string);
             record([
                 ("name", check.name.into()),
                 ("passed", check.passed().into()),
                 ("maxError", check.max_error.as_ref().ok().copied().into()),
                 ("tolerance", check.tolerance.into()),
-                ("failure", failure.into()),
+                ("error", error.into()),
             ])
         });
         record([("passed", test.passed().into()), ("checks", list(checks))])
@@ -95,9 +96,9 @@ impl Gpu {
         Ok(DynArray::zeros(&self.0, shape, channels)?.into())
     }
 
-    pub fn indices(&self, numbers: Vec<usize>, shape: &JsValue) -> Result<Ints> {
-        let shape = Given::new("the shape", shape).shape()?;
-        Ok(Ints(IntArray::upload(&self.0, shape, &numbers)?))
+    pub fn upload_ints(&self, numbers: Vec<usize>, shape: &JsValue) -> Result<Ints> {
+        let shape = Given::new("the shape", shape).shape(&[1])?;
+        Ok(IntArray::upload(&self.0, shape, &numbers)?.into())
     }
 
     pub fn trim(&self) -> Result<()> {

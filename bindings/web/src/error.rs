@@ -10,6 +10,24 @@ extern "C" {
     fn new(kind: &str, message: &str) -> QuadpassError;
 }
 
+/// Phrases of the library's messages that speak of its Rust API, and what JavaScript says instead.
+const REWORDINGS: [(&str, &str); 8] = [
+    ("has been released", "has been closed"),
+    ("has not been bound", "was not given"),
+    ("has not been set", "was not given"),
+    ("takes a slice of", "takes"),
+    ("values, but this one has", "numbers, but the data has"),
+    (
+        "raise the budget, drop arrays or stream the data",
+        "raise the option memoryBudget, or free() some arrays",
+    ),
+    ("where an f32 has", "where a 32-bit float has"),
+    (
+        "allow reduced precision",
+        "give the option allowReducedPrecision",
+    ),
+];
+
 /// What a function throws.
 pub struct Failure(JsValue);
 
@@ -28,7 +46,11 @@ impl Failure {
 impl From<quadpass::Error> for Failure {
     fn from(error: quadpass::Error) -> Self {
         let kind = format!("{:?}", error.kind());
-        Self::new(&kind, &error.to_string())
+        let mut message = error.to_string();
+        for (rust, javascript) in REWORDINGS {
+            message = message.replace(rust, javascript);
+        }
+        Self::new(&kind, &message)
     }
 }
 

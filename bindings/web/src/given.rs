@@ -1,12 +1,19 @@
 //! Reads the values that a caller gave, and refuses those of the wrong kind by name.
 
-use js_sys::{Array, ArrayBuffer, Object, Reflect};
+use js_sys::{Array, ArrayBuffer, Number, Object, Reflect};
 use wasm_bindgen::prelude::*;
 
 use crate::error::{Failure, Result};
 
 /// The most numbers in a list, such as the weights of a correlation.
 const MAX_LIST: usize = 1 << 24;
+
+#[wasm_bindgen]
+extern "C" {
+    /// A value as JavaScript writes it, such as `Infinity` where Rust has `inf`.
+    #[wasm_bindgen(js_name = String)]
+    fn spelling_of(value: &JsValue) -> String;
+}
 
 /// A value, and what a message calls it.
 pub struct Given {
@@ -29,35 +36,42 @@ impl Given {
         Ok(options)
     }
 
+    /// Refuses an object that has any other property.
     pub fn ensure_keys(&self, known: &[&str]) -> Result<()> {
         for (key, _) in self.entries()? {
-            if !known.contains(&key.as_str()) {
-                let (name, known) = (&self.name, known.join(", "));
-                let message = format!("{name} cannot have {key:?}; choose from {known}");
-                return Err(Failure::argument(message));
+            if known.contains(&key.as_str()) {
+                continue;
             }
+            let cure = match known {
+                [] => "this call has none".to_owned(),
+                _ => format!("choose from {}", known.join(", ")),
+            };
+            let message = format!("{} cannot have {key:?}; {cure}", self.name);
+            return Err(Failure::argument(message));
         }
         Ok(())
     }
 
     /// The error for a value that is not as `expected`.
     pub fn refusal(&self, expected: &str) -> Failure {
-        let found = if let Some(number) = self.value.as_f64() {
-            number.to_string()
-        } else if let Some(text) = self.value.as_string() {
-            format!("{text:?}")
-        } else if self.value.is_object() {
-            let object: &Object = self.value.unchecked_ref();
-            let class = Reflect::get(object, &"constructor".into())
-                .and_then(|class| Reflect::get(&class, &"name".into()));
-            let class = class.ok().and_then(|name| name.as_string());
-            format!("this {}", class.as_deref().unwrap_or("object"))
-        } else if self.value.is_null() {
-            "null".to_owned()
-        } else {
-            self.value.js_typeof().as_string().unwrap_or_default()
-        };
+        let found = self.description();
         Failure::argument(format!("{} must be {expected}, not {found}", self.name))
+    }
+
+    /// The value itself if it is simple, and otherwise its class or type.
+    fn description(&self) -> String {
+        if let Some(text) = self.value.as_string() {
+            return format!("{text:?}");
+        }
+        if self.value.is_object() {
+            let class = self.required("constructor").value;
+            let name = Reflect::get(&class, &"name".into()).unwrap_or_default();
+            return format!("this {}", name.as_string().as_deref().unwrap_or("object"));
+        }
+        if self.value.is_null() || self.value.as_f64().is_some() {
+            return spelling_of(&self.value);
+        }
+        self.value.js_typeof().as_string().unwrap_or_default()
     }
 
     /// One of an object's properties, which is `undefined` if the object itself is.
@@ -78,24 +92,31 @@ impl Given {
         }
     }
 
-    /// An object's own properties, in order. `undefined` has none.
+    /// An object's own properties, in order. One that is `undefined` counts as left out.
     pub fn entries(&self) -> Result<Vec<(String, Self)>> {
         if self.value.is_undefined() {
             return Ok(Vec::new());
         }
-        if !self.value.is_object() || self.is_list() {
+        if !self.is_object() || self.is_list() {
             return Err(self.refusal("an object"));
         }
         let keys = Object::keys::<JsValue>(self.value.unchecked_ref());
-        let entry = |key: String| {
-            let value = self.required(&key);
-            (key, value)
-        };
-        Ok(keys
-            .iter()
-            .filter_map(|key| key.as_string())
-            .map(entry)
-            .collect())
+        let mut entries = Vec::new();
+        for key in keys.iter().filter_map(|key| key.as_string()) {
+            let property = self.required(&key);
+            if !property.value.is_undefined() {
+                entries.push((key, property));
+            }
+        }
+        Ok(entries)
+    }
+
+    pub fn is_text(&self) -> bool {
+        self.value.is_string()
+    }
+
+    pub fn is_object(&self) -> bool {
+        self.value.is_object()
     }
 
     pub fn is_list(&self) -> bool {
@@ -128,14 +149,6 @@ impl Given {
             .map_err(|_| self.refusal("an array of two items"))
     }
 
-    /// One value for both axes, or a pair. As in a shape, the one for going down comes first.
-    pub fn by_axis<T: Copy>(&self, read: impl Fn(&Self) -> Result<T>) -> Result<[T; 2]> {
-        match self.is_list() {
-            true => self.pair(read),
-            false => Ok([read(self)?; 2]),
-        }
-    }
-
     pub fn number(&self) -> Result<f64> {
         self.value.as_f64().ok_or_else(|| self.refusal("a number"))
     }
@@ -151,10 +164,9 @@ impl Given {
 
     /// A number, a boolean, or an array of either.
     pub fn numbers(&self) -> Result<Vec<f64>> {
-        let one = |item: &Self| {
-            item.value
-                .as_bool()
-                .map_or_else(|| item.number(), |on| Ok(on.into()))
+        let one = |item: &Self| match item.value.as_bool() {
+            Some(is_true) => Ok(f64::from(is_true)),
+            None => item.number(),
         };
         match self.is_list() {
             true => self.list(one),
@@ -164,7 +176,7 @@ impl Given {
 
     /// A whole number that JavaScript holds exactly.
     pub fn large_count(&self) -> Result<u64> {
-        const EXACT: std::ops::RangeInclusive<f64> = 0.0..=js_sys::Number::MAX_SAFE_INTEGER;
+        const EXACT: std::ops::RangeInclusive<f64> = 0.0..=Number::MAX_SAFE_INTEGER;
         match self.value.as_f64() {
             Some(number) if EXACT.contains(&number) && number.fract() == 0.0 => Ok(number as u64),
             _ => Err(self.refusal("a whole number from 0 up")),

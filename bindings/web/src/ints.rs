@@ -1,5 +1,7 @@
 //! Arrays of indices and counts on the GPU.
 
+use std::rc::Rc;
+
 use quadpass::IntArray;
 use wasm_bindgen::prelude::*;
 
@@ -7,12 +9,23 @@ use crate::array::Floats;
 use crate::error::Result;
 
 #[wasm_bindgen]
-pub struct Ints(pub(crate) IntArray);
+pub struct Ints(pub(crate) Rc<IntArray>);
+
+impl From<IntArray> for Ints {
+    fn from(array: IntArray) -> Self {
+        Self(Rc::new(array))
+    }
+}
 
 #[wasm_bindgen]
 impl Ints {
     pub fn from_floats(src: &Floats) -> Result<Self> {
-        Ok(Self(IntArray::from_floats(&*src.input())?))
+        Ok(IntArray::from_floats(&*src.input())?.into())
+    }
+
+    /// A second handle, which keeps the array alive after this one is freed.
+    pub fn share(&self) -> Self {
+        Self(Rc::clone(&self.0))
     }
 
     /// Rows, columns and channels.

@@ -12,5 +12,6 @@ mod error;
 mod given;
 mod ints;
 mod kernel;
+mod numbers;
 mod ops;
 mod record;

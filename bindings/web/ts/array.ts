@@ -1,19 +1,34 @@
 import type { Context } from "./context.js";
 import { QuadpassError } from "./error.js";
 import * as native from "./native/quadpass.js";
-import { Resource } from "./resource.js";
-import type { Data, Region } from "./types.js";
+import { Resource, ensureHandle } from "./resource.js";
+import type { ArrayData, Corner, Region } from "./types.js";
 
-/** Rows and columns of elements on the GPU, each of one to four 32-bit floats. */
-export class GpuArray extends Resource {
+/** What both kinds of array have. */
+abstract class Shaped extends Resource {
   readonly rows: number;
   readonly cols: number;
   readonly channels: number;
+  /** All three, as in `gpu.zeros(a.shape)`. */
+  readonly shape: readonly [rows: number, cols: number, channels: number];
 
-  /** @internal */
-  constructor(context: Context, handle: native.Floats) {
+  protected constructor(context: Context, handle: { dimensions(): Uint32Array; free(): void }) {
     super(context, handle);
     [this.rows, this.cols, this.channels] = handle.dimensions();
+    this.shape = Object.freeze([this.rows, this.cols, this.channels] as const);
+  }
+}
+
+/** Rows and columns of elements on the GPU, each of one to four 32-bit floats. */
+export class GpuArray extends Shaped {
+  private constructor(context: Context, handle: native.Floats) {
+    ensureHandle(handle, native.Floats, "gpu.upload() or gpu.zeros()");
+    super(context, handle);
+  }
+
+  /** @internal */
+  static wrap(context: Context, handle: native.Floats): GpuArray {
+    return new GpuArray(context, handle);
   }
 
   /** The numbers, or those of a region, as they are now. Later work does not change them. */
@@ -26,9 +41,13 @@ export class GpuArray extends Resource {
     return arrival(floats(this).start_read(region, true));
   }
 
-  /** Overwrites the array, or a region of it. */
-  write(data: Data, region?: Region): void {
-    floats(this).write(data, region);
+  /** Overwrites the array, or a region of it. A picture needs four channels, and room of just its size. */
+  write(data: ArrayData | ImageData, region?: Region): void {
+    if (data instanceof ImageData) {
+      floats(this).write_picture(data.data, data.height, data.width, region);
+    } else {
+      floats(this).write(data, region);
+    }
   }
 
   /** Sets every element to one number, or to a number for each channel. */
@@ -36,23 +55,24 @@ export class GpuArray extends Resource {
     floats(this).fill(value);
   }
 
-  /** Overwrites a region with another array of that region's shape. */
-  paste(src: GpuArray, region: Region): void {
-    floats(this).paste(floats(src), region);
+  /** Overwrites a part with all of `src`, whose first element goes to `corner`. */
+  paste(src: GpuArray, corner: Corner): void {
+    floats(this).paste(floats(src), corner);
   }
 
   /** A copy of a region. */
   crop(region: Region): GpuArray {
-    return new GpuArray(this.context, floats(this).crop(region));
+    return GpuArray.wrap(this.context, floats(this).crop(region));
   }
 
+  /** A copy of the whole array. */
   clone(): GpuArray {
-    return new GpuArray(this.context, floats(this).crop(undefined));
+    return GpuArray.wrap(this.context, floats(this).crop(undefined));
   }
 
   /** The same numbers as indices. One that is not a whole number from 0 to 2^24 is an error. */
   toInts(): IntArray {
-    return new IntArray(this.context, native.Ints.from_floats(floats(this)));
+    return IntArray.wrap(this.context, native.Ints.from_floats(floats(this)));
   }
 
   /**
@@ -60,6 +80,8 @@ export class GpuArray extends Resource {
    *
    * Row 0 is on top. One channel is grey, two are red and green, three are colour, and a fourth is
    * alpha. `range` has the values that become black and white, 0 and 1 by default.
+   *
+   * The canvas is reset first, as by any change of its size: its transform, alpha and clip are lost.
    */
   show(
     canvas: HTMLCanvasElement | OffscreenCanvas,
@@ -70,52 +92,42 @@ export class GpuArray extends Resource {
       throw new QuadpassError("InvalidArgument", "show() needs a canvas that is free for 2-D drawing");
     }
     floats(this).show(options);
-    if (canvas.width !== this.cols || canvas.height !== this.rows) {
-      canvas.width = this.cols;
-      canvas.height = this.rows;
-    }
+    // Even where the size stays, this clears the canvas and all that the page has set for drawing.
+    canvas.width = this.cols;
+    canvas.height = this.rows;
     // A canvas with WebGL cannot change its kind or recover from a loss, so the page is never given
     // ours. A browser copies from one canvas to another on the GPU.
-    pen.clearRect(0, 0, this.cols, this.rows);
     pen.drawImage(this.context.canvas, 0, 0);
   }
 }
 
 /** Indices or counts on the GPU. Unlike floats, they are exact past 2^24. */
-export class IntArray extends Resource {
-  readonly rows: number;
-  readonly cols: number;
-  readonly channels: number;
-
-  /** @internal */
-  constructor(context: Context, handle: native.Ints) {
+export class IntArray extends Shaped {
+  private constructor(context: Context, handle: native.Ints) {
+    ensureHandle(handle, native.Ints, "gpu.uploadInts()");
     super(context, handle);
-    [this.rows, this.cols, this.channels] = handle.dimensions();
   }
 
-  /** The numbers. The array must not be freed before they have arrived. */
-  async read(): Promise<Uint32Array> {
-    // The readback itself blocks the page, so first wait for the work that it would wait for.
-    await this.context.finish();
-    return ints(this).read();
+  /** @internal */
+  static wrap(context: Context, handle: native.Ints): IntArray {
+    return new IntArray(context, handle);
+  }
+
+  /** The numbers. They arrive even if the array is freed meanwhile. */
+  async read(): Promise<Uint32Array<ArrayBuffer>> {
+    const kept = ints(this).share();
+    try {
+      // The readback itself blocks the page, so first wait for the work that it would wait for.
+      await this.context.finish();
+      return kept.read() as Uint32Array<ArrayBuffer>;
+    } finally {
+      kept.free();
+    }
   }
 
   /** The same numbers for a kernel to read. One that a float might not hold is an error. */
   toFloats(): GpuArray {
-    return new GpuArray(this.context, ints(this).to_floats());
-  }
-}
-
-/** An array with its ever smaller copies, for an input with a sampler. */
-export class Mipmaps extends Resource {
-  /** How many copies there are, the array included. */
-  readonly levels: number;
-
-  /** With `srgb`, colours are decoded before they are averaged. */
-  constructor(array: GpuArray, options?: { srgb?: boolean }) {
-    const handle = new native.Levels(floats(array), options);
-    super(array.context, handle);
-    this.levels = handle.count();
+    return GpuArray.wrap(this.context, ints(this).to_floats());
   }
 }
 
@@ -127,11 +139,6 @@ export function floats(array: GpuArray): native.Floats {
 /** @internal */
 export function ints(array: IntArray): native.Ints {
   return Resource.handleOf(array, IntArray, "an IntArray") as native.Ints;
-}
-
-/** @internal */
-export function levels(mipmaps: Mipmaps): native.Levels {
-  return Resource.handleOf(mipmaps, Mipmaps, "a Mipmaps") as native.Levels;
 }
 
 /** Waits for a readback. WebGL moves a fence on only between two turns of the event loop. */

@@ -1,8 +1,9 @@
 import { GpuArray, IntArray } from "./array.js";
 import { QuadpassError } from "./error.js";
-import { Kernel, joined, type Link } from "./kernel.js";
+import { Kernel, joined, type ChainLink } from "./kernel.js";
 import load, * as native from "./native/quadpass.js";
-import type { Data, FullShape, Info, KernelOptions, OpenOptions, SelfTest, Shape, Stats } from "./types.js";
+import { ensureHandle } from "./resource.js";
+import type { ArrayData, ExpressionOptions, Info, KernelOptions, OpenOptions, SelfTest, Shape, Stats } from "./types.js";
 
 type Canvas = HTMLCanvasElement | OffscreenCanvas;
 
@@ -25,7 +26,7 @@ export async function open(options?: OpenOptions): Promise<Context> {
   }
   // A worker has no document. A page has, and older browsers have no WebGL on an OffscreenCanvas.
   const canvas = globalThis.document?.createElement("canvas") ?? new OffscreenCanvas(1, 1);
-  return new Context(canvas, new native.Gpu(canvas, options));
+  return Context.wrap(canvas, new native.Gpu(canvas, options));
 }
 
 /** A WebGL context, with its arrays and kernels. {@link open} makes one. */
@@ -44,8 +45,8 @@ export class Context {
   readonly #gpu: native.Gpu;
   #isClosed = false;
 
-  /** @internal */
-  constructor(canvas: Canvas, gpu: native.Gpu) {
+  private constructor(canvas: Canvas, gpu: native.Gpu) {
+    ensureHandle(gpu, native.Gpu, "open()");
     this.canvas = canvas;
     this.#gpu = gpu;
     this.info = gpu.info();
@@ -56,19 +57,25 @@ export class Context {
     });
   }
 
+  /** @internal */
+  static wrap(canvas: Canvas, gpu: native.Gpu): Context {
+    return new Context(canvas, gpu);
+  }
+
   /** Copies numbers to a new array. */
-  upload(data: Data, shape: FullShape): GpuArray;
+  upload(data: ArrayData, shape: Shape): GpuArray;
   /** Copies a picture to a new array of four channels, from 0 to 1. */
   upload(picture: ImageData): GpuArray;
-  upload(data: Data | ImageData, shape?: FullShape): GpuArray {
+  upload(data: ArrayData | ImageData, shape?: Shape): GpuArray {
     if (data instanceof ImageData && shape === undefined) {
       return this.upload(data.data, [data.height, data.width, 4]);
     }
-    return new GpuArray(this, this.#gpu.upload(data, shape));
+    return GpuArray.wrap(this, this.#gpu.upload(data, shape));
   }
 
-  zeros(shape: FullShape): GpuArray {
-    return new GpuArray(this, this.#gpu.zeros(shape));
+  /** A new array of zeros. */
+  zeros(shape: Shape): GpuArray {
+    return GpuArray.wrap(this, this.#gpu.zeros(shape));
   }
 
   /** Copies indices to the GPU, for `take` and `scatterAdd`. */
@@ -76,20 +83,26 @@ export class Context {
     if (!(data instanceof Uint32Array)) {
       throw new QuadpassError("InvalidArgument", "indices must be a Uint32Array");
     }
-    return new IntArray(this, this.#gpu.indices(data, shape));
+    return IntArray.wrap(this, this.#gpu.upload_ints(data, shape));
   }
 
   /** Compiles a kernel. A mistake in it is an error of the kind `"Compile"`, with its line. */
   kernel(source: string, options?: KernelOptions): Kernel {
-    return new Kernel(this, new native.Program(this.#gpu, source, options));
+    return Kernel.wrap(this, native.Program.of_glsl(this.#gpu, source, options));
+  }
+
+  /** Makes a kernel of a formula in the language of `evaluate`, so that it can take steps or join a chain. */
+  expression(text: string, options?: ExpressionOptions): Kernel {
+    return Kernel.wrap(this, native.Program.of_expression(this.#gpu, text, options));
   }
 
   /**
    * Joins kernels into one, which takes fewer passes. An input is the output of its name, if an
-   * earlier link has one. `results` names the outputs that the new kernel gives.
+   * earlier link has one. `results` names the outputs that the new kernel gives. To take steps, it
+   * must start with the names of the inputs that a step replaces.
    */
-  chain(links: readonly Link[], results: readonly string[]): Kernel {
-    return new Kernel(this, joined(this.#gpu, links, results));
+  chain(links: readonly ChainLink[], results: readonly string[]): Kernel {
+    return Kernel.wrap(this, joined(this, this.#gpu, links, results));
   }
 
   /** Resolves when the GPU has done all the work so far. */
@@ -103,6 +116,7 @@ export class Context {
     }
   }
 
+  /** What the context has done so far, and what it holds. */
   stats(): Stats {
     return this.#gpu.stats();
   }
@@ -126,5 +140,10 @@ export class Context {
     const canvas = this.canvas as OffscreenCanvas;
     const gl = canvas.getContext("webgl2") ?? canvas.getContext("webgl");
     gl?.getExtension("WEBGL_lose_context")?.loseContext();
+  }
+
+  /** The same as {@link close}, for a `using` declaration. */
+  [Symbol.dispose](): void {
+    this.close();
   }
 }

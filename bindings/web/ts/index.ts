@@ -12,9 +12,11 @@
  * @module
  */
 
-export { GpuArray, IntArray, Mipmaps } from "./array.js";
+export { GpuArray, IntArray } from "./array.js";
 export { Context, open } from "./context.js";
 export { QuadpassError, type ErrorKind } from "./error.js";
-export { Kernel, evaluate, type Argument, type Link } from "./kernel.js";
+export { Kernel, evaluate, type ChainLink, type KernelArgument } from "./kernel.js";
+export { Mipmaps } from "./mipmaps.js";
 export * from "./ops.js";
+export type { Resource } from "./resource.js";
 export type * from "./types.js";

@@ -3,21 +3,34 @@
 /** WebGL 2; WebGL 1; and WebGL 1 with each float kept in the four bytes of an RGBA8 texel. */
 export type Profile = "gles3" | "gles2" | "gles2-rgba8";
 
-export type Shape = readonly [rows: number, cols: number];
+/**
+ * The size of an array. A new array has 1 to 4 channels to an element, and one if none are given.
+ * Where the call itself settles the channels, as `resize` does, any that are given must agree.
+ */
+export type Shape = readonly [rows: number, cols: number, channels?: number];
 
-/** A shape with 1 to 4 channels to an element. With none given, there is one. */
-export type FullShape = readonly [rows: number, cols: number, channels?: number];
-
-/** A rectangle of an array: its first row and column, and how many of each it has. */
-export interface Region {
+/** The first row and column of a part of an array. */
+export interface Corner {
   row: number;
   col: number;
+}
+
+/** A rectangle of an array: its corner, and how many rows and columns it has. */
+export interface Region extends Corner {
   rows: number;
   cols: number;
 }
 
+/** A setting for each axis. */
+export interface ByAxis<T> {
+  /** From left to right, along a row. */
+  across: T;
+  /** From top to bottom, along a column. */
+  down: T;
+}
+
 /** Row after row, with an element's channels together. Whole numbers count as 0 to 1. */
-export type Data = Float32Array | Uint8Array | Uint8ClampedArray | Uint16Array;
+export type ArrayData = Float32Array | Uint8Array | Uint8ClampedArray | Uint16Array;
 
 /** What lies left of `abcd`: `aaa`, `cba`, `dcb`, `bcd`, or a constant. */
 export type Border = "clamp" | "reflect" | "mirror" | "wrap" | "constant";
@@ -84,13 +97,13 @@ export interface Stats {
   peakBytesHeld: number;
 }
 
-/** One op's part of a self-test. It has a `maxError` if it ran, and a `failure` if not. */
+/** One op's part of a self-test. It has a `maxError` if it ran, and an `error` if not. */
 export interface Check {
   name: string;
   passed: boolean;
   maxError?: number;
   tolerance: number;
-  failure?: string;
+  error?: string;
 }
 
 export interface SelfTest {
@@ -107,9 +120,12 @@ export interface Sampler {
   normalized?: boolean;
   /** Whether colours are decoded from sRGB before they are blended. */
   srgb?: boolean;
+  /** How the levels of mipmaps are blended. */
   mipFilter?: Filter;
+  /** Is added to the level of detail. */
   lodBias?: number;
-  lodClamp?: readonly [least: number, most: number];
+  /** Bounds the level of detail, after its bias. */
+  lodClamp?: readonly [low: number, high: number];
   /** Whether the GPU's own filter may be used, which is less exact. */
   hardware?: boolean;
 }
@@ -121,7 +137,7 @@ export interface Input {
   radius?: number;
   /** The default is 1. */
   channels?: number;
-  border?: Border | readonly [down: Border, across: Border];
+  border?: Border | ByAxis<Border>;
   borderValue?: number;
   /** Gives the kernel `name_sample(vec2)` too. */
   sampler?: Sampler;
@@ -134,12 +150,19 @@ export interface KernelOptions {
   inputs?: Record<string, Input>;
   /** The GLSL type, such as `"vec2"` or `"float[5]"`, of each uniform that the text does not declare. */
   uniforms?: Record<string, string>;
-  /** Macros that are defined before the first line. */
-  defines?: Record<string, string>;
+  /** Macros that are defined before the first line. A whole number is an `int`: for a float, give `"2.0"`. */
+  defines?: Record<string, string | number>;
   /** The text of each file that may be included, by its path. */
   includes?: Record<string, string>;
   /** Whether each run first looks for reads outside a window, and the like. It is slower. */
   checking?: boolean;
+}
+
+export interface ExpressionOptions {
+  /** Each array that the formula names. The default is a point input of one channel. */
+  inputs?: Record<string, { access?: "point" | "broadcast"; channels?: number }>;
+  /** The type of each other operand: `"float"`, `"vec2"`, `"vec3"` or `"vec4"`. */
+  uniforms?: Record<string, string>;
 }
 
 export interface DeclaredInput {

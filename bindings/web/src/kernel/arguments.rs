@@ -5,7 +5,7 @@ use std::cell::{Ref, RefMut};
 use quadpass::{Call, DynArray, Kernel};
 use wasm_bindgen::prelude::*;
 
-use super::Levels;
+use super::mipmaps::Levels;
 use crate::array::Floats;
 use crate::error::Result;
 use crate::given::Given;

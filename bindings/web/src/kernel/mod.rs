@@ -1,9 +1,11 @@
 //! Users' kernels.
 
 mod arguments;
+mod chain;
 mod define;
+mod mipmaps;
 
-use quadpass::{Access, AnyArray, DynArray, Kernel};
+use quadpass::{Access, AnyArray, Call, Context, DynArray, Kernel};
 use wasm_bindgen::prelude::*;
 
 pub use arguments::Arguments;
@@ -17,17 +19,28 @@ use crate::record::{list, record};
 #[wasm_bindgen]
 pub struct Program {
     kernel: Kernel,
-    context: quadpass::Context,
+    context: Context,
+}
+
+impl Program {
+    fn new(gpu: &Gpu, kernel: Kernel) -> Self {
+        Self {
+            kernel,
+            context: gpu.0.clone(),
+        }
+    }
 }
 
 #[wasm_bindgen]
 impl Program {
-    #[wasm_bindgen(constructor)]
-    pub fn new(gpu: &Gpu, source: &JsValue, options: &JsValue) -> Result<Self> {
-        Ok(Self {
-            kernel: define::builder(source, options)?.build(&gpu.0)?,
-            context: gpu.0.clone(),
-        })
+    pub fn of_glsl(gpu: &Gpu, source: &JsValue, options: &JsValue) -> Result<Self> {
+        let kernel = define::kernel(source, options)?.build(&gpu.0)?;
+        Ok(Self::new(gpu, kernel))
+    }
+
+    pub fn of_expression(gpu: &Gpu, text: &JsValue, options: &JsValue) -> Result<Self> {
+        let kernel = define::expression(text, options)?.build(&gpu.0)?;
+        Ok(Self::new(gpu, kernel))
     }
 
     pub fn inputs(&self) -> JsValue {
@@ -75,8 +88,8 @@ impl Program {
     /// Runs into new arrays.
     pub fn run(&self, arguments: &Arguments, options: &JsValue) -> Result<Vec<Floats>> {
         let options = Given::options(options, &["shape", "steps", "stepIndex"])?;
-        let shape = options.optional("shape", Given::shape)?;
         let channels = self.kernel.output_channels();
+        let shape = options.optional("shape", |shape| shape.shape(channels))?;
         let outputs = arguments.call(&self.kernel, &options, |call| {
             let Some(shape) = shape else {
                 if self.kernel.inputs().len() == 0 {
@@ -115,62 +128,9 @@ fn as_typed(&number: &f64) -> f64 {
 }
 
 fn run_into_all<'a>(
-    call: &quadpass::Call<'_>,
+    call: &Call<'_>,
     outputs: impl Iterator<Item = &'a mut DynArray>,
 ) -> Result<()> {
     let mut outputs: Vec<_> = outputs.map(|output| output as &mut dyn AnyArray).collect();
     Ok(call.run_into_all(&mut outputs)?)
-}
-
-/// Kernels that are being joined into one.
-#[wasm_bindgen]
-#[derive(Default)]
-pub struct Links {
-    chain: quadpass::Chain,
-}
-
-#[wasm_bindgen]
-impl Links {
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    pub fn add(&mut self, program: &Program, outputs: &JsValue) -> Result<()> {
-        let outputs = Given::new("a link's outputs", outputs).list(Given::text)?;
-        let outputs: Vec<_> = outputs.iter().map(String::as_str).collect();
-        self.chain = std::mem::take(&mut self.chain).then(&program.kernel, &outputs);
-        Ok(())
-    }
-
-    pub fn build(&self, gpu: &Gpu, results: &JsValue) -> Result<Program> {
-        let results = Given::new("the results", results).list(Given::text)?;
-        let results: Vec<_> = results.iter().map(String::as_str).collect();
-        Ok(Program {
-            kernel: self.chain.build(&results)?,
-            context: gpu.0.clone(),
-        })
-    }
-}
-
-/// An array with its smaller copies.
-#[wasm_bindgen]
-#[derive(Clone)]
-pub struct Levels(std::rc::Rc<quadpass::Mipmaps>);
-
-#[wasm_bindgen]
-impl Levels {
-    #[wasm_bindgen(constructor)]
-    pub fn new(array: &Floats, options: &JsValue) -> Result<Self> {
-        let srgb = Given::options(options, &["srgb"])?.is_on("srgb")?;
-        let mipmaps = match srgb {
-            true => array.input().srgb_mipmaps()?,
-            false => array.input().mipmaps()?,
-        };
-        Ok(Self(mipmaps.into()))
-    }
-
-    pub fn count(&self) -> usize {
-        self.0.levels()
-    }
 }

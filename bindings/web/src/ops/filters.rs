@@ -20,8 +20,8 @@ pub fn blur(src: &Floats, options: &JsValue) -> Result<Floats> {
         "alpha",
     ];
     let options = Given::options(options, &known)?;
-    let [down, across] = options.required("sigma").by_axis(Given::number)?;
-    let mut blur = BlurOptions::sigma_xy(across, down)
+    let sigma = options.required("sigma").by_axis(Given::number)?;
+    let mut blur = BlurOptions::sigma_xy(sigma.across, sigma.down)
         .border(options.border()?)
         .method(blur_method(&options)?);
     if let Some(radius) = options.optional("radius", Given::number)? {
@@ -54,10 +54,8 @@ fn blur_method(options: &Given) -> Result<BlurMethod> {
 
 #[wasm_bindgen]
 pub fn sobel(src: &Floats, options: &JsValue) -> Result<Floats> {
-    let options = Given::options(
-        options,
-        &["output", "border", "borderValue", "gray", "keepAlpha"],
-    )?;
+    let known = ["output", "border", "borderValue", "gray", "keepAlpha"];
+    let options = Given::options(options, &known)?;
     let outputs = [
         ("magnitude", SobelOutput::Magnitude),
         ("dx", SobelOutput::Dx),
@@ -80,7 +78,7 @@ pub fn correlate(
     options: &JsValue,
 ) -> Result<Floats> {
     let weights = Given::new("the weights", weights).list(Given::float)?;
-    let shape = Given::new("the weights' shape", shape).shape()?;
+    let shape = Given::new("the weights' shape", shape).shape(&[1])?;
     let border = Given::options(options, &["border", "borderValue"])?.border()?;
     Ok(src.input().correlate(shape, &weights, border)?.into())
 }
@@ -91,15 +89,14 @@ pub fn correlate_separable(src: &Floats, options: &JsValue) -> Result<Floats> {
     let across = options.required("across").list(Given::float)?;
     let down = options.required("down").list(Given::float)?;
     let border = options.border()?;
-    Ok(src
-        .input()
-        .correlate_separable(&across, &down, border)?
-        .into())
+    let src = src.input();
+    Ok(src.correlate_separable(&across, &down, border)?.into())
 }
 
 #[wasm_bindgen]
 pub fn resize(src: &Floats, shape: &JsValue, options: &JsValue) -> Result<Floats> {
-    let shape = Given::new("the shape", shape).shape()?;
+    let src = src.input();
+    let shape = Given::new("the shape", shape).shape(&[src.channels()])?;
     let options = Given::options(options, &["interpolation"])?;
     let choices = [
         ("nearest", Interpolation::Nearest),
@@ -108,5 +105,5 @@ pub fn resize(src: &Floats, shape: &JsValue, options: &JsValue) -> Result<Floats
     ];
     let interpolation = options.optional("interpolation", |name| name.choice(&choices))?;
     let interpolation = interpolation.unwrap_or(Interpolation::Linear);
-    Ok(src.input().resize(shape, interpolation)?.into())
+    Ok(src.resize(shape, interpolation)?.into())
 }

@@ -12,18 +12,18 @@ fn along(options: &JsValue) -> Result<Along> {
     Given::options(options, &["along"])?.along()
 }
 
-/// Exports ops whose only option is `along`. `$wrap` makes the library's result into ours.
+/// Exports ops whose only option is `along`.
 macro_rules! along_only {
-    ($result:ty, $wrap:path: $($op:ident)+) => {$(
+    ($result:ty: $($op:ident)+) => {$(
         #[wasm_bindgen]
         pub fn $op(src: &Floats, options: &JsValue) -> Result<$result> {
-            Ok($wrap(ops::$op(&*src.input(), along(options)?)?))
+            Ok(ops::$op(&*src.input(), along(options)?)?.into())
         }
     )+};
 }
 
-along_only!(Floats, Floats::from: sum_along mean_along min_along max_along sort fft ifft);
-along_only!(Ints, Ints: argmin argmax argsort);
+along_only!(Floats: sum_along mean_along min_along max_along sort fft ifft);
+along_only!(Ints: argmin argmax argsort);
 
 #[wasm_bindgen]
 pub fn dot(a: &Floats, b: &Floats, options: &JsValue) -> Result<Floats> {
@@ -46,11 +46,13 @@ pub fn take(src: &Floats, indices: &Ints, options: &JsValue) -> Result<Floats> {
 }
 
 #[wasm_bindgen]
-pub fn fft2(src: &Floats) -> Result<Floats> {
+pub fn fft2(src: &Floats, options: &JsValue) -> Result<Floats> {
+    Given::options(options, &[])?;
     Ok(ops::fft2(&*src.input())?.into())
 }
 
 #[wasm_bindgen]
-pub fn ifft2(src: &Floats) -> Result<Floats> {
+pub fn ifft2(src: &Floats, options: &JsValue) -> Result<Floats> {
+    Given::options(options, &[])?;
     Ok(ops::ifft2(&*src.input())?.into())
 }

@@ -7,9 +7,7 @@ use crate::array::Floats;
 use crate::error::Result;
 use crate::given::Given;
 
-fn matmul_options(options: &JsValue) -> Result<MatmulOptions> {
-    let known = ["alpha", "beta", "transposeA", "transposeB", "strassen"];
-    let options = Given::options(options, &known)?;
+fn matmul_options(options: &Given) -> Result<MatmulOptions> {
     Ok(MatmulOptions::default()
         .alpha(options.optional("alpha", Given::float)?.unwrap_or(1.0))
         .beta(options.optional("beta", Given::float)?.unwrap_or(0.0))
@@ -20,14 +18,17 @@ fn matmul_options(options: &JsValue) -> Result<MatmulOptions> {
 
 #[wasm_bindgen]
 pub fn matmul(a: &Floats, b: &Floats, options: &JsValue) -> Result<Floats> {
-    let options = matmul_options(options)?;
+    let known = ["alpha", "transposeA", "transposeB", "strassen"];
+    let options = matmul_options(&Given::options(options, &known)?)?;
     Ok(a.input().matmul(&b.input(), &options)?.into())
 }
 
 #[wasm_bindgen]
 pub fn matmul_into(a: &Floats, b: &Floats, c: &Floats, options: &JsValue) -> Result<()> {
-    let options = matmul_options(options)?;
-    let (a, b) = (a.input(), b.input());
+    let known = ["alpha", "beta", "transposeA", "transposeB", "strassen"];
+    let options = matmul_options(&Given::options(options, &known)?)?;
+    let a = a.input();
+    let b = b.input();
     Ok(a.matmul_into(&b, &mut *c.output()?, &options)?)
 }
 
@@ -38,6 +39,7 @@ pub fn transpose(src: &Floats) -> Result<Floats> {
 
 #[wasm_bindgen]
 pub fn reshape(src: &Floats, shape: &JsValue) -> Result<Floats> {
-    let shape = Given::new("the shape", shape).shape()?;
-    Ok(ops::reshape(&*src.input(), shape)?.into())
+    let src = src.input();
+    let shape = Given::new("the shape", shape).shape(&[src.channels()])?;
+    Ok(ops::reshape(&*src, shape)?.into())
 }

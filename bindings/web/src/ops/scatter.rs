@@ -15,7 +15,7 @@ pub fn compact(src: &Floats, mask: &Floats) -> Result<Option<Floats>> {
 
 #[wasm_bindgen]
 pub fn nonzero(mask: &Floats) -> Result<Option<Ints>> {
-    Ok(ops::nonzero(&*mask.input())?.map(Ints))
+    Ok(ops::nonzero(&*mask.input())?.map(Ints::from))
 }
 
 #[wasm_bindgen]
@@ -23,7 +23,7 @@ pub fn histogram(src: &Floats, options: &JsValue) -> Result<Ints> {
     let options = Given::options(options, &["bins", "range"])?;
     let bins = options.required("bins").count()?;
     let [low, high] = options.required("range").pair(Given::float)?;
-    Ok(Ints(ops::histogram(&*src.input(), bins, low..=high)?))
+    Ok(ops::histogram(&*src.input(), bins, low..=high)?.into())
 }
 
 #[wasm_bindgen]
@@ -39,9 +39,11 @@ pub fn deposit(
     options: &JsValue,
 ) -> Result<Floats> {
     let options = Given::options(options, &["filter", "border", "borderValue"])?;
-    let filter = options
-        .optional("filter", Given::filter)?
-        .unwrap_or(Filter::Linear);
-    let (target, positions, values) = (target.input(), positions.input(), values.input());
-    Ok(ops::deposit(&*target, &*positions, &*values, filter, options.border()?)?.into())
+    let filter = options.optional("filter", Given::filter)?;
+    let filter = filter.unwrap_or(Filter::Linear);
+    let border = options.border()?;
+    let target = target.input();
+    let positions = positions.input();
+    let values = values.input();
+    Ok(ops::deposit(&*target, &*positions, &*values, filter, border)?.into())
 }

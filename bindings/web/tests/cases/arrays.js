@@ -47,8 +47,37 @@ export async function regionsAreReadAndWritten(gpu) {
   const small = gpu.zeros([2, 3]);
   small.fill(7);
   small.write(Float32Array.of(1, 2), { row: 0, col: 1, rows: 1, cols: 2 });
-  small.paste(gpu.zeros([1, 1]), { row: 1, col: 2, rows: 1, cols: 1 });
+  small.paste(gpu.zeros([1, 1]), { row: 1, col: 2 });
   await assertNumbers(small, [7, 1, 2, 7, 7, 0]);
+}
+
+export async function writeTakesAllThatUploadDoes(gpu) {
+  const array = gpu.zeros([2, 1, 4]);
+  array.write(new ImageData(Uint8ClampedArray.of(255, 0, 0, 255, 0, 0, 255, 0), 1, 2));
+  await assertNumbers(array, [1, 0, 0, 1, 0, 0, 1, 0]);
+  array.write(new ImageData(Uint8ClampedArray.of(0, 255, 0, 0), 1, 1), { row: 1, col: 0, rows: 1, cols: 1 });
+  await assertNumbers(array, [1, 0, 0, 1, 0, 1, 0, 0]);
+
+  for (const data of [Uint8ClampedArray.of(0, 255), Uint8Array.of(0, 255), Uint16Array.of(0, 65535)]) {
+    const pair = gpu.zeros([1, 2]);
+    pair.write(data);
+    await assertNumbers(pair, [0, 1]);
+  }
+
+  // Each of these has as many numbers as its array.
+  await assertFails("InvalidArgument", "the picture is 1x2", () => array.write(new ImageData(2, 1)));
+  await assertFails("InvalidArgument", "4 channels", () => gpu.zeros([1, 4]).write(new ImageData(1, 1)));
+}
+
+export function anArraysShapeServesWhereverOneIsNeeded(gpu) {
+  const array = gpu.zeros([2, 3, 2]);
+  const position = gpu.kernel("vec2 kernel(ivec2 p) { return vec2(p); }");
+  assertEqual(array.shape, [2, 3, 2]);
+  assertEqual(gpu.zeros(array.shape).shape, [2, 3, 2]);
+  assertEqual(position.run({}, { shape: array.shape }).shape, [2, 3, 2]);
+  assertEqual(qp.resize(gpu.zeros([1, 1, 2]), array.shape).shape, [2, 3, 2]);
+  assertEqual(qp.reshape(gpu.zeros([6, 1, 2]), array.shape).shape, [2, 3, 2]);
+  assertEqual(gpu.uploadInts(Uint32Array.of(1, 2), [2, 1, 1]).shape, [2, 1, 1]);
 }
 
 export async function aReadbackHasTheNumbersOfItsOwnMoment(gpu) {
@@ -59,6 +88,13 @@ export async function aReadbackHasTheNumbersOfItsOwnMoment(gpu) {
   array.free();
   await assertNumbers(await after, [9, 9]);
   await assertNumbers(await before, [1, 2]);
+}
+
+export async function indicesArriveAfterTheirArrayIsFreed(gpu) {
+  const indices = gpu.uploadInts(Uint32Array.of(4, 5), [1, 2]);
+  const reading = indices.read();
+  indices.free();
+  await assertNumbers(await reading, [4, 5]);
 }
 
 export async function aLoopThatFreesAllocatesNothing(gpu) {
@@ -92,4 +128,20 @@ export async function anArrayIsShownUprightWithNoReadback(gpu) {
 
   const wide = gpu.zeros([1, gpu.info.maxTextureSize + 1]);
   await assertFails("LimitExceeded", "resize it first", () => wide.show(canvas));
+}
+
+export function showIgnoresWhatWasSetForDrawing(gpu) {
+  const array = gpu.upload(Float32Array.of(0.2, 1), [1, 2]);
+  for (const canvas of [document.createElement("canvas"), new OffscreenCanvas(1, 1)]) {
+    gpu.zeros(array.shape).show(canvas);
+    const pen = canvas.getContext("2d");
+    pen.rect(0, 0, 1, 1);
+    pen.clip();
+    pen.translate(1, 0);
+    pen.globalAlpha = 0.5;
+    pen.globalCompositeOperation = "destination-out";
+    pen.filter = "invert(1)";
+    array.show(canvas);
+    assertEqual([...pen.getImageData(0, 0, 2, 1).data], [51, 51, 51, 255, 255, 255, 255, 255]);
+  }
 }

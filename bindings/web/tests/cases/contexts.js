@@ -94,7 +94,19 @@ export async function closedContextsMakeRoom(gpu) {
   for (let i = 0; i < 18; i++) {
     const another = await qp.open();
     another.close();
-    await assertFails("ContextLost", "released", () => another.zeros([1, 1]));
+    await assertFails("ContextLost", "has been closed", () => another.zeros([1, 1]));
   }
   await assertNumbers(gpu.zeros([1, 1]), [0]);
+}
+
+export async function aUsingDeclarationFreesAndCloses() {
+  const gpu = await qp.open();
+  const array = gpu.zeros([1, 1]);
+  const kernel = gpu.kernel("float kernel(ivec2 p) { return 1.0; }");
+  array[Symbol.dispose]();
+  kernel[Symbol.dispose]();
+  await assertFails("InvalidArgument", "after its free()", () => array.read());
+  await assertFails("InvalidArgument", "after its free()", () => kernel.generatedGlsl());
+  gpu[Symbol.dispose]();
+  await assertFails("ContextLost", "has been closed", () => gpu.zeros([1, 1]));
 }

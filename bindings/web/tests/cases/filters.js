@@ -21,7 +21,7 @@ export async function blurAtEveryBorder(gpu) {
   const src = gpu.upload(NUMBERS, SHAPE);
   for (const border of ["clamp", "reflect", "mirror", "wrap", "constant"]) {
     const at = reader(NUMBERS, SHAPE, border, 0.5);
-    const result = qp.blur(src, { sigma: [0.7, 1.5], border, ...(border === "constant" && { borderValue: 0.5 }) });
+    const result = qp.blur(src, { sigma: { down: 0.7, across: 1.5 }, border, ...(border === "constant" && { borderValue: 0.5 }) });
     await assertNumbers(result, blurred(at, SHAPE, gaussian(0.7), gaussian(1.5)), 1e-5);
   }
   const short = gaussian(2, 3);

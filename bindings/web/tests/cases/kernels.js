@@ -51,6 +51,36 @@ export async function uniformsMacrosAndIncludes(gpu) {
   await assertNumbers(kernel.run(args, { shape: [1, 2], stepIndex: 10 }), [1, 2, 12, 10, 1, 2, 12, 11]);
 }
 
+export async function aMacroMayBeANumber(gpu) {
+  const source = `vec4 kernel(ivec2 p) {
+      int count = COUNT;
+      return vec4(float(count), 1.0-HALF, LARGE / 1e9, TINY * 1e7);
+    }`;
+  const kernel = gpu.kernel(source, { defines: { COUNT: 3, HALF: -0.5, LARGE: 4e9, TINY: 1e-7, UNUSED: undefined } });
+  await assertNumbers(kernel.run({}, { shape: [1, 1] }), [3, 1.5, 4, 1], 1e-6);
+}
+
+export async function anUndefinedUniformIsNotGiven(gpu) {
+  const scale = gpu.kernel("uniform float a = 2.0; uniform float b; float kernel(ivec2 p) { return a * b; }");
+  const options = { shape: [1, 1] };
+  await assertNumbers(scale.run({ a: undefined, b: 3 }, options), [6]);
+  await assertFails("InvalidArgument", "the uniform b was not given", () => scale.run({ b: undefined }, options));
+}
+
+export function outputsTakeTheShapeOfTheInputsOrOfTheOption(gpu) {
+  const source = "void kernel(ivec2 p, out float a, out vec3 b) { a = x(0, 0); b = vec3(y(0, 0)); }";
+  const shapesOf = (accessOfX, accessOfY, shapeOfX, shapeOfY, options) => {
+    const kernel = gpu.kernel(source, { inputs: { x: { access: accessOfX }, y: { access: accessOfY } } });
+    const outputs = kernel.runAll({ x: gpu.zeros(shapeOfX), y: gpu.zeros(shapeOfY) }, options);
+    return outputs.map((output) => output.shape);
+  };
+  const both = (rows, cols) => [[rows, cols, 1], [rows, cols, 3]];
+  assertEqual(shapesOf("anywhere", "point", [7, 7], [2, 5]), both(2, 5));
+  assertEqual(shapesOf("broadcast", "broadcast", [3, 1], [1, 4]), both(3, 4));
+  assertEqual(shapesOf("anywhere", "anywhere", [7, 6], [2, 5]), both(7, 6));
+  assertEqual(shapesOf("anywhere", "anywhere", [7, 6], [2, 5], { shape: [4, 9] }), both(4, 9));
+}
+
 export async function severalOutputs(gpu) {
   const source = "void kernel(ivec2 p, out float a, out vec2 b) { a = x(0, 0) + 1.0; b = vec2(x(0, 0), p.x); }";
   const kernel = gpu.kernel(source, { inputs: { x: { access: "point" } } });
@@ -62,7 +92,7 @@ export async function severalOutputs(gpu) {
 }
 
 export async function eachAxisHasItsBorder(gpu) {
-  const inputs = { x: { radius: 1, border: ["constant", "wrap"], borderValue: 9 } };
+  const inputs = { x: { radius: 1, border: { across: "wrap", down: "constant" }, borderValue: 9 } };
   const kernel = gpu.kernel("vec2 kernel(ivec2 p) { return vec2(x(1, 0), x(0, 1)); }", { inputs });
   await assertNumbers(kernel.run({ x: gpu.upload(Float32Array.of(1, 2), [1, 2]) }), [2, 9, 1, 9]);
 }
@@ -78,6 +108,17 @@ export async function samplersAndMipmaps(gpu) {
   const mipmaps = new qp.Mipmaps(x);
   assertEqual(mipmaps.levels, 2);
   await assertNumbers(coarse.run({ x: mipmaps }, { shape: [1, 1] }), [8], 1e-5);
+}
+
+export async function anExpressionTakesStepsAndJoinsAChain(gpu) {
+  const grow = gpu.expression("rate * x * (1 - x)", { inputs: { x: {} }, uniforms: { rate: "float" } });
+  const x = gpu.upload(Float32Array.of(0.25), [1, 1]);
+  await assertNumbers(grow.run({ x, rate: 2 }, { steps: 2 }), [0.46875]);
+
+  const stepped = gpu.chain([{ kernel: grow, outputs: ["x"] }], ["x"]);
+  await assertNumbers(stepped.run({ x, rate: 2 }, { steps: 2 }), [0.46875]);
+  const renamed = gpu.chain([{ kernel: grow, outputs: ["y"] }], ["y"]);
+  await assertFails("InvalidArgument", "can take steps only if", () => renamed.run({ x, rate: 2 }, { steps: 2 }));
 }
 
 export async function aChainOfPointsTakesOnePass(gpu) {

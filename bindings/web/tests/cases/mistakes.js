@@ -12,7 +12,7 @@ export async function badArgumentsAreNamed(gpu) {
     ["not this Array", () => gpu.upload([1, 2], [1, 2])],
     ["not this Float64Array", () => gpu.upload(new Float64Array(2), [1, 2])],
     ["the shape must be an array", () => gpu.upload(new Float32Array(2))],
-    ["3", () => gpu.upload(new Float32Array(3), [2, 2])],
+    ["takes 4 numbers, but the data has 3", () => gpu.upload(new Float32Array(3), [2, 2])],
     ["not 1.5", () => gpu.zeros([1.5, 2])],
     ["not -1", () => gpu.zeros([-1, 2])],
     ["less than 2^32", () => gpu.zeros([2 ** 32 + 1, 1])],
@@ -34,8 +34,9 @@ export async function badArgumentsAreNamed(gpu) {
     ["true or false", () => qp.matmul(a, a, { transposeA: 1 })],
     ["cannot also be an input", () => qp.matmulInto(a, a, a)],
     ["cannot also be an input", () => copy.runInto(a, { x: a, k: 1 })],
-    ["cannot also be an input", () => a.paste(a, { row: 0, col: 0, rows: 2, cols: 2 })],
-    ["k", () => copy.run({ x: a })],
+    ["cannot also be an input", () => a.paste(a, { row: 0, col: 0 })],
+    ["the uniform k was not given", () => copy.run({ x: a })],
+    ["the input x was not given", () => copy.run({ k: 1 })],
     ['k must be a number, not "2"', () => copy.run({ x: a, k: "2" })],
     ["x must be a GpuArray", () => copy.run({ x: new Float32Array(4), k: 1 })],
     ["go by name", () => copy.run(a)],
@@ -47,6 +48,22 @@ export async function badArgumentsAreNamed(gpu) {
     ["that differ", () => a.show(document.createElement("canvas"), { range: [1, 1] })],
     ["rows must be a whole number", () => a.read({ row: 0, col: 0, cols: 1 })],
     ["not inside", () => a.read({ row: 2 ** 32 - 2, col: 0, rows: 5, cols: 1 })],
+    ["a region of 2x2 at row 1, col 0", () => a.paste(a.clone(), { row: 1, col: 0 })],
+    ['the corner cannot have "rows"', () => a.paste(a.clone(), { row: 0, col: 0, rows: 2, cols: 2 })],
+    ["not Infinity", () => gpu.zeros([Infinity, 1])],
+    ["cannot set the channels to 3", () => qp.resize(a, [4, 4, 3])],
+    ["{ across, down }", () => qp.blur(a, { sigma: [1, 2] })],
+    ["{ across, down }", () => gpu.kernel("", { inputs: { x: { border: ["wrap", "clamp"] } } })],
+    ["down must be a number", () => qp.blur(a, { sigma: { across: 1 } })],
+    ["N must be a finite number", () => gpu.kernel("", { defines: { N: NaN } })],
+    ['cannot have "beta"', () => qp.matmul(a, a, { beta: 1 })],
+    ['cannot have "along"', () => qp.fft2(gpu.zeros([2, 2, 2]), { along: "rows" })],
+    ['cannot have "norm"', () => qp.ifft2(gpu.zeros([2, 2, 2]), { norm: "ortho" })],
+    ["with a sampler", () => qp.evaluate("a + m", { a, m: new qp.Mipmaps(a) })],
+    ["use gpu.upload()", () => new qp.GpuArray(gpu, [2, 2])],
+    ["use gpu.uploadInts()", () => new qp.IntArray()],
+    ["use gpu.kernel()", () => new qp.Kernel(gpu, "")],
+    ["use open()", () => new qp.Context()],
   ];
   for (const [words, mistake] of mistakes) {
     await assertFails("InvalidArgument", words, mistake);
@@ -70,6 +87,21 @@ export async function hugeArraysAreRefused(gpu) {
 export async function arraysOfTwoContextsDoNotMix(gpu) {
   const other = await qp.open({ memoryBudget: 1 << 20 });
   await assertFails("InvalidArgument", "context", () => qp.matmul(gpu.zeros([2, 2]), other.zeros([2, 2])));
-  await assertFails("OutOfMemory", "budget", () => other.zeros([1024, 1024]));
+  await assertFails("OutOfMemory", "memoryBudget, or free()", () => other.zeros([1024, 1024]));
+  other.close();
+}
+
+export async function aKernelStaysInItsContext(gpu) {
+  const other = await qp.open();
+  const foreign = other.expression("x + 1", { inputs: { x: {} } });
+  const x = other.zeros([1, 1]);
+  const mistakes = [
+    () => gpu.chain([{ kernel: foreign, outputs: ["y"] }], ["y"]),
+    () => foreign.run({ x: gpu.zeros([1, 1]) }),
+    () => foreign.runInto(gpu.zeros([1, 1]), { x }),
+  ];
+  for (const mistake of mistakes) {
+    await assertFails("InvalidArgument", "another context", mistake);
+  }
   other.close();
 }
