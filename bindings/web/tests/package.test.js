@@ -1,14 +1,17 @@
-// The packed module, in a project outside the checkout, running the example of the manual.
+// The packed module, in a project outside the checkout, running the examples of the manual.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, it } from "node:test";
 import { fileURLToPath } from "node:url";
 
 import { launch, serve } from "./browser.js";
+
+/** A line of an example that logs something, and says in a comment what. */
+const PROMISE = /console\.log\(.*\/\/ (.*)/;
 
 const checkout = fileURLToPath(new URL("../../..", import.meta.url));
 const project = mkdtempSync(join(tmpdir(), "quadpass-"));
@@ -45,15 +48,31 @@ async function outputOf(html) {
   return output;
 }
 
-for (const file of ["README.md", "docs/web.md"]) {
-  it(`the example of ${file} prints what it says`, async () => {
-    const [html] = blocks("docs/web.md", "html");
-    const [example] = blocks(file, "js");
-    const [, promised] = example.match(/console\.log\(.*\/\/ (.*)/);
-    write("main.js", example);
-    assert.equal(await outputOf(html), promised);
-  });
+/** Runs an example, and compares what it logs with the comment after its `console.log`. */
+async function assertPrintsWhatItSays(example) {
+  const [html] = blocks("docs/web.md", "html");
+  const [, promised] = example.match(PROMISE);
+  write("main.js", example);
+  assert.equal(await outputOf(html), promised);
 }
+
+for (const file of ["README.md", "docs/web.md", "bindings/web/README.md"]) {
+  it(`the first example of ${file} prints what it says`, () => assertPrintsWhatItSays(blocks(file, "js")[0]));
+}
+
+it("the manual's later examples print what they say", async () => {
+  const opening = 'import * as qp from "quadpass"; const gpu = await qp.open();';
+  const [, ...later] = blocks("docs/web.md", "js").filter((example) => PROMISE.test(example));
+  assert.equal(later.length, 3);
+  copyFileSync(join(checkout, "docs/images/demo.jpg"), join(project, "photo.jpg"));
+  for (const example of later) {
+    await assertPrintsWhatItSays(opening + example);
+  }
+});
+
+it("it has its README", () => {
+  assert.match(readFileSync(join(project, "node_modules/quadpass/README.md"), "utf8"), /^# quadpass/);
+});
 
 it("it works through a bundler", async () => {
   write(
@@ -68,9 +87,25 @@ it("it works through a bundler", async () => {
   assert.equal(await outputOf('<script type="module" src="bundle.js"></script>'), "3");
 });
 
-it("its types accept the example, and refuse a mistake", () => {
+it("its types accept the example, and refuse mistakes", () => {
   const [example] = blocks("README.md", "js");
-  write("typed.ts", `${example}\n// @ts-expect-error\nqp.blur(gpu.zeros([1, 1]), { sigma: 1, border: "edge" });`);
+  write(
+    "typed.ts",
+    `${example}
+     using array = gpu.zeros(picture.shape);
+     const data: qp.ArrayData = await array.read();
+     const argument: qp.KernelArgument = data;
+     const link: qp.ChainLink = { kernel: gpu.expression("x", { inputs: { x: {} } }), outputs: ["y"] };
+     const resources: qp.Resource[] = [array, link.kernel, new qp.Mipmaps(array)];
+     // @ts-expect-error
+     qp.blur(array, { sigma: 1, border: "edge" });
+     // @ts-expect-error
+     qp.blur(array, { sigma: [1, 2] });
+     // @ts-expect-error
+     new qp.GpuArray();
+     // @ts-expect-error
+     new qp.Context();`,
+  );
   const tsc = join(checkout, "node_modules/.bin/tsc");
   assert.equal(run(tsc, "typed.ts", "--strict", "--noEmit", "--skipDefaultLibCheck", "--target", "es2022", "--module", "nodenext"), "");
 });
