@@ -216,6 +216,8 @@ impl Gl<'_> {
         assert!(
             buffer.direction == Direction::Download && byte_len(texture, texels) <= buffer.bytes
         );
+        #[cfg(web)]
+        self.renew_buffer(buffer);
         // SAFETY: a large enough pack buffer is bound, so 0 is an offset into it.
         self.with_bound(buffer, |_| unsafe {
             self.pack(texture, texels, PixelPackData::BufferOffset(0))

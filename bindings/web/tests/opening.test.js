@@ -73,3 +73,18 @@ it("outside a browser the error says that one is needed", async () => {
 it("the WebAssembly is under 1.5 MB", () => {
   assert.ok(statSync(new URL("../dist/native/quadpass_bg.wasm", import.meta.url)).size < 1_500_000);
 });
+
+it("readbacks that reuse a buffer draw no warning", async () => {
+  const page = await browser.open();
+  const messages = [];
+  page.on("console", (message) => messages.push(message.text()));
+  await page.evaluate(async () => {
+    const qp = await import("quadpass");
+    const gpu = await qp.open();
+    const array = gpu.zeros([8, 8]);
+    for (let i = 0; i < 5; i++) {
+      await Promise.all([array.read(), array.readBytes()]);
+    }
+  });
+  assert.deepEqual(messages.filter((text) => text.includes("READ-usage buffer")), []);
+});

@@ -23,6 +23,16 @@ impl Gl<'_> {
         Ok(())
     }
 
+    /// Gives a download buffer new storage. Chromium warns of each readback into one that was used
+    /// before, and throws away the copy that would have made it fast.
+    pub(in crate::gl) fn renew_buffer(&self, buffer: &Buffer) {
+        // SAFETY: the gate is held, and no data is passed.
+        self.with_bound(buffer, |target| unsafe {
+            self.raw()
+                .buffer_data_size(target, buffer.bytes as i32, glow::STREAM_READ)
+        });
+    }
+
     /// Waits for the buffer, and lends its first `len` bytes to `drain`.
     pub fn read_buffer(
         &self,
