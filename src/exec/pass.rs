@@ -72,10 +72,13 @@ impl Shader {
             invocations: [threads, 1],
             quads: 1,
         });
+        // These shaders have up to a dozen sizes, and growing the list would show in a small call.
+        let mut defines = Vec::with_capacity(12);
+        defines.push(("THREADS", threads));
         Self {
             body: Body::BuiltIn(body),
             stage,
-            defines: vec![("THREADS", threads)],
+            defines,
             covers,
             writes_bytes: false,
         }

@@ -115,10 +115,10 @@ impl Sampler {
     }
 
     /// Clamps the level of detail, after its bias.
-    pub fn lod_clamp(self, least: f32, most: f32) -> Self {
+    pub fn lod_clamp(self, low: f32, high: f32) -> Self {
         let [bias, _, _] = self.lod;
         Self {
-            lod: [bias, least, most],
+            lod: [bias, low, high],
             ..self
         }
     }

@@ -157,12 +157,20 @@ fn is_few(grid: &Grid, rect: Rect) -> bool {
 fn fold_on_host(numbers: &[f32], fold: Fold, period: usize) -> Channels {
     // Twelve is a multiple of every period, and so many additions need not wait on each other.
     let mut lanes = [fold.identity(); 12];
-    for chunk in numbers.chunks(lanes.len()) {
-        let pairs = lanes.iter_mut().zip(chunk);
-        match fold {
-            // A loop of its own lets the compiler use vectors.
-            Fold::Sum => pairs.for_each(|(lane, &number)| *lane += f64::from(number)),
-            _ => pairs.for_each(|(lane, &number)| *lane = fold.combine(*lane, number.into())),
+    let mut rest = numbers;
+    if fold == Fold::Sum {
+        // A loop of its own, over chunks of a known length, lets the compiler use vectors.
+        let chunks;
+        (chunks, rest) = numbers.as_chunks::<12>();
+        for chunk in chunks {
+            for (lane, &number) in lanes.iter_mut().zip(chunk) {
+                *lane += f64::from(number);
+            }
+        }
+    }
+    for chunk in rest.chunks(lanes.len()) {
+        for (lane, &number) in lanes.iter_mut().zip(chunk) {
+            *lane = fold.combine(*lane, number.into());
         }
     }
     std::array::from_fn(|channel| {

@@ -1,7 +1,5 @@
 //! A filter's weights, and where they lie.
 
-use std::collections::BTreeMap;
-
 use crate::border::Edge;
 use crate::geom::{Rect, X, Y, oriented};
 
@@ -21,18 +19,22 @@ impl Taps {
             Some(period) => (offset + period / 2).rem_euclid(period) - period / 2,
             None => offset.clamp(-n, n),
         };
-        // With the row first in each key, the map keeps them in reading order.
-        let mut sums = BTreeMap::new();
-        for (offset, weight) in taps {
-            let place = [Y, X].map(|axis| fold(offset[axis], size[axis] as i64));
-            *sums.entry(place).or_insert(0.0) += weight;
+        let mut folded = Vec::with_capacity(taps.size_hint().0);
+        for ([x, y], weight) in taps {
+            let place = [fold(x, size[X] as i64), fold(y, size[Y] as i64)];
+            folded.push((place, weight));
         }
+        // Into reading order. Most filters have that already, and then this is a single look at each.
+        folded.sort_by_key(|&([x, y], _)| (y, x));
+
         let mut kept = Vec::new();
-        for ([y, x], sum) in sums {
+        for at_one_place in folded.chunk_by(|(a, _), (b, _)| a == b) {
+            let (place, _) = at_one_place[0];
+            let sum: f64 = at_one_place.iter().map(|(_, weight)| weight).sum();
             let weight = sum as f32;
             // A GPU may take a denormal for 0.
             if weight.abs() >= f32::MIN_POSITIVE {
-                kept.push(([x, y], weight));
+                kept.push((place, weight));
             }
         }
         Self(kept)
