@@ -4,6 +4,15 @@ use quadpass::{Access, Context, Kernel, Profile, Verdict};
 use crate::support::assert_refused;
 
 #[test]
+fn a_whole_shader_is_sent_to_shade() {
+    let gpu = Context::new().unwrap();
+    for text in ["void main() {}", "#version 100\nvoid main() {}"] {
+        let built = Kernel::builder("k.frag", text).build(&gpu);
+        assert_refused(built, Compile, "as `quadpass shade` does");
+    }
+}
+
+#[test]
 fn a_mistake_in_the_text_is_named_with_its_line() {
     let gpu = Context::new().unwrap();
     for (line, cause) in [
@@ -16,9 +25,7 @@ fn a_mistake_in_the_text_is_named_with_its_line() {
         ("#endif", "#endif belongs to no"),
         ("#error stop here", "#error stop here"),
         ("uniform float rate;", "`uniform`"),
-        ("#version 100", "as `quadpass shade` does"),
         ("void main() {}", "`main`"),
-        ("void main() {}", "as `quadpass shade` does"),
         ("float qp_here;", "`qp_here` is reserved"),
         ("discard;", "`discard`"),
         ("mediump float a;", "`mediump`"),
