@@ -18,7 +18,7 @@ const REWORDINGS: [(&str, &str); 8] = [
     ("takes a slice of", "takes"),
     ("values, but this one has", "numbers, but the data has"),
     (
-        "raise the budget, drop arrays or stream the data",
+        "raise the budget, drop arrays, or stream the data if the op can",
         "raise the option memoryBudget, or free() some arrays",
     ),
     ("where an f32 has", "where a 32-bit float has"),

@@ -5,7 +5,7 @@
 /// A message may quote the caller's own names, so a phrase is long enough not to be one of those.
 const PHRASES: &[(&str, &str)] = &[
     (
-        "raise the budget, drop arrays or stream the data",
+        "raise the budget, drop arrays, or stream the data if the op can",
         "raise memory_budget, or free arrays",
     ),
     ("where an f32 has 24", "where a float has 24"),
