@@ -117,7 +117,7 @@ def test_a_file_finds_its_includes_and_names_its_mistakes(tmp_path):
     path.write_text(f'#version 120\n#include "colour.glsl"\n{body}')
     result = qp.shade(path, uniforms={"oblong": [[1, 2, 3], [4, 5, 6]]}, shape=(1, 1), channels=2)
     assert result.tolist() == [[[321, 654]]]
-    (tmp_path / "colour.glsl").write_text("\nuniform mat3x2;;x")
+    (tmp_path / "colour.glsl").write_text("\nuniform mat3x2 oblong = missing;")
     with pytest.raises(qp.CompileError, match=r"colour\.glsl:2"):
         qp.shade(path, shape=(1, 1))
 

@@ -260,6 +260,19 @@ fn agrees_on_the_rest(gpu: &Context, profile: Profile, version: &str) {
     }
 }
 
+/// Mesa refuses these by itself, so the rules are asked alone.
+#[test]
+fn a_type_is_no_name() {
+    needs!(Gl43);
+    let gpu = Context::builder().profile(Profile::Gl43).build().unwrap();
+    for name in ["double", "dvec2", "uint"] {
+        let source = format!("float kernel(ivec2 p) {{ float {name} = 1.0; return 0.0; }}");
+        let verdict = Kernel::builder("k", source).ensure_in_dialect(&gpu, Profile::Gl43);
+        let message = verdict.unwrap_err().to_string();
+        assert!(message.contains(&format!("`{name}` as a name")), "{message}");
+    }
+}
+
 macro_rules! dialects {
     ($($name:ident: $profile:ident $version:literal),*) => {$(
         #[test]

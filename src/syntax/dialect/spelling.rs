@@ -67,6 +67,10 @@ fn objection(code: &Code<'_>, at: usize, dialect: Dialect) -> Option<String> {
                 "has no array types; write `float a[2]`, and assign to each element".into(),
             );
         }
+        // NVIDIA takes `float double = 1.0;`. The legacy dialects lack some types, and so may use their names.
+        _ if words::is_type(text) && words::is_type(code.before(at)) && !dialect.is_legacy() => {
+            return Some(format!("cannot use `{text}` as a name"));
+        }
         _ => is_double && !has_doubles,
     };
     is_missing.then(|| format!("has no `{text}`"))
