@@ -131,8 +131,10 @@ def test_the_default_context_is_used_where_one_is_chosen():
 def test_under_the_fixture_another_dialect_points_to_the_marker(quadpass_context):
     with pytest.raises(qp.UnsupportedError, match=r"(?s)gles3.*mark\.quadpass_profiles"):
         qp.shade("#version 300 es\nvoid main() {}", shape=(1, 1))
+    # NVIDIA compiles a sound ES shader as a desktop one too, so this one has a mistake.
+    broken = SEPIA.replace("pixel.a", "missing")
     with pytest.raises(qp.CompileError, match=r"is in GLSL ES.*mark\.quadpass_profiles"):
-        qp.shade(SEPIA, {"photo": PHOTO}, {"tint": TINT})
+        qp.shade(broken, {"photo": PHOTO}, {"tint": TINT})
     with pytest.raises(qp.CompileError) as caught:
         qp.shade("#version 330\nvoid main() { missing; }", shape=(1, 1))
     assert "quadpass_profiles" not in str(caught.value)
