@@ -8,7 +8,7 @@ use super::gather::Prepared;
 use super::pass::{Pass, Step};
 use crate::error::Result;
 use crate::gl::Gl;
-use crate::plan::{Job, Plan};
+use crate::plan::{Job, Parts, Plan};
 
 /// The most steps in a batch. A barrier shared by this many costs each of them little, and a
 /// longer batch would only hold more staging textures at once.
@@ -54,10 +54,10 @@ impl<'a> Batches<'a> {
     }
 
     /// Gathers the inputs of the next batch, and returns its steps.
-    pub fn prepare_next(&mut self, gl: &Gl<'_>) -> Result<Vec<Ready<'a>>> {
+    pub fn prepare_next(&mut self, gl: &Gl<'_>) -> Result<Parts<Ready<'a>>> {
         let staging_limit = self.job.max_scratch / STAGING_LIMIT_DIVISOR;
         let mut staged_bytes = 0;
-        let mut batch = Vec::new();
+        let mut batch = Parts::new();
         while self.has_more() && batch.len() < MAX_STEPS && staged_bytes <= staging_limit {
             let ready = self.prepare_step(gl)?;
             for input in &ready.inputs {

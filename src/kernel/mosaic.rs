@@ -14,7 +14,7 @@ use std::rc::Rc;
 use super::definition::Definition;
 use crate::context::Context;
 use crate::error::{Error, Result, error};
-use crate::exec::{self, Few};
+use crate::exec;
 use crate::geom::{Shape, X, Y};
 use crate::grid::{Grid, Outline};
 use crate::passes::reshape::pour;
@@ -28,7 +28,7 @@ const MOST_TILES_IN_PLACE: usize = 4;
 /// What a run needs if any of its inputs is a mosaic.
 pub(super) struct Mosaics {
     /// For each input, its folded copy if it has one.
-    copies: Few<Option<Grid>>,
+    copies: Vec<Option<Grid>>,
     /// The kernel's body and its inspector, with readers for the mosaics.
     pub body: Rc<UserBody>,
     pub inspector: Option<Rc<UserBody>>,
@@ -128,7 +128,7 @@ impl Mosaics {
         .choose_folds(&mut large)?;
 
         let input_count = definition.inputs.len();
-        let mut copies: Few<_> = iter::repeat_with(|| None).take(input_count).collect();
+        let mut copies: Vec<_> = iter::repeat_with(|| None).take(input_count).collect();
         let mut mosaics = vec![None; input_count];
         // Each input has the unit of its own number, so the further tiles come after those.
         let mut next_unit = input_count;

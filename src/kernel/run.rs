@@ -130,28 +130,26 @@ impl Call<'_> {
         self.run_whole(bindings, &grids)
     }
 
-    /// Uploads those of the inputs in host memory that `wanted` picks by their number. The result has
-    /// an entry for every input, which is `None` unless it was uploaded.
+    /// Uploads those of the inputs in host memory that `wanted` picks by their number. Each grid of the
+    /// result comes with that number.
     fn upload(
         &self,
         bindings: &[Binding<'_>],
         wanted: impl Fn(usize) -> bool,
-    ) -> Result<Few<Option<Grid>>> {
-        let mut uploaded = Few::new();
+    ) -> Result<Vec<(usize, Grid)>> {
+        let mut uploaded = Vec::new();
         for (index, binding) in bindings.iter().enumerate() {
-            match binding {
-                Binding::Host(view) if wanted(index) => {
-                    let grid = Grid::upload(&self.kernel.context, *view)?;
-                    uploaded.push(Some(grid));
-                }
-                _ => uploaded.push(None),
+            if let Binding::Host(view) = binding
+                && wanted(index)
+            {
+                uploaded.push((index, Grid::upload(&self.kernel.context, *view)?));
             }
         }
         Ok(uploaded)
     }
 
     /// Uploads the inputs that may be read anywhere, which a stream cannot cut.
-    pub(super) fn upload_uncut(&self, bindings: &[Binding<'_>]) -> Result<Few<Option<Grid>>> {
+    pub(super) fn upload_uncut(&self, bindings: &[Binding<'_>]) -> Result<Vec<(usize, Grid)>> {
         let recipe = &self.kernel.recipe;
         let is_uncut = |index| recipe.uses_of(index).any(|how| how.radius().is_none());
         self.upload(bindings, is_uncut)
@@ -173,16 +171,19 @@ impl Call<'_> {
 /// Each input, or `None` if it is in host memory and not among those `uploaded`.
 pub(super) fn resident<'g>(
     bindings: &'g [Binding<'_>],
-    uploaded: &'g [Option<Grid>],
+    uploaded: &'g [(usize, Grid)],
 ) -> impl Iterator<Item = Option<Held<'g>>> {
-    let pairs = bindings.iter().zip(uploaded);
-    pairs.map(|(binding, uploaded)| match binding {
+    let numbered = bindings.iter().enumerate();
+    numbered.map(|(index, binding)| match binding {
         Binding::Resident(grid) => Some(Held::whole(grid)),
         Binding::Mipmaps(mipmaps) => Some(Held {
             shape: mipmaps.shape(),
             levels: mipmaps.uniform(),
             ..Held::whole(&mipmaps.grid)
         }),
-        Binding::Host(_) => uploaded.as_ref().map(Held::whole),
+        Binding::Host(_) => {
+            let (_, grid) = uploaded.iter().find(|(number, _)| *number == index)?;
+            Some(Held::whole(grid))
+        }
     })
 }

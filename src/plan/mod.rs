@@ -52,14 +52,20 @@ pub(crate) use source::{Reading, Source};
 pub(crate) use tiling::Tiling;
 pub(crate) use view::View;
 
+use smallvec::SmallVec;
+
 use crate::error::Result;
 use crate::geom::Rect;
+
+/// What something is cut into. A small pass is never cut, and takes so little time that an
+/// allocation would show. So a single part stays off the heap.
+pub(crate) type Parts<T> = SmallVec<[T; 1]>;
 
 /// The steps of a pass: every piece runs once for each slice.
 #[derive(Debug)]
 pub(crate) struct Plan {
-    pub pieces: Vec<Rect>,
-    pub slices: Vec<Rect>,
+    pub pieces: Parts<Rect>,
+    pub slices: Parts<Rect>,
 }
 
 impl Plan {

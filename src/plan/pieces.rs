@@ -3,6 +3,7 @@
 //! It starts with one piece for each tile of the output. A piece is then cut in two, and so are its
 //! halves, for as long as there is a reason to: see [`next_cut`].
 
+use super::Parts;
 use super::cut::Cut;
 use super::job::Job;
 use super::seam::seam_cut;
@@ -15,9 +16,9 @@ use crate::geom::{Rect, X, Y};
 use crate::layout::{QUAD_MULTIPLE, ROW_ALIGNMENT};
 
 /// The pieces of the job's region. Together they cover it once.
-pub(super) fn pieces(job: &Job<'_>, slices: &[Rect]) -> Result<Vec<Rect>> {
-    let mut pieces = Vec::new();
-    let mut pending = Vec::new();
+pub(super) fn pieces(job: &Job<'_>, slices: &[Rect]) -> Result<Parts<Rect>> {
+    let mut pieces = Parts::new();
+    let mut pending = Parts::new();
     for in_one_tile in job.region.cut_at_multiples(job.output.tile) {
         pending.push(in_one_tile);
         while let Some(piece) = pending.pop() {

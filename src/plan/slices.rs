@@ -1,5 +1,6 @@
 //! Cuts the sum into slices.
 
+use super::Parts;
 use super::job::Job;
 use super::tiling::round_down;
 use crate::geom::{Rect, Span, X, Y};
@@ -29,11 +30,11 @@ const SHARES_OF_A_TILE: usize = 2;
 ///   gives 0..256, 256..300, 300..556, 556..600 and 600..700.
 /// - For a filter, half a tile is 150, or 148 in whole quads. That gives 0..148, 148..296,
 ///   296..444, 444..592 and 592..700.
-pub(super) fn slices(job: &Job<'_>) -> Vec<Rect> {
+pub(super) fn slices(job: &Job<'_>) -> Parts<Rect> {
     let all_columns = spans_along(job, X);
     let all_rows = spans_along(job, Y);
 
-    let mut slices = Vec::with_capacity(all_rows.len() * all_columns.len());
+    let mut slices = Parts::new();
     for &rows in &all_rows {
         for &columns in &all_columns {
             slices.push(Rect([columns, rows]));
@@ -43,8 +44,8 @@ pub(super) fn slices(job: &Job<'_>) -> Vec<Rect> {
 }
 
 /// Cuts one axis of the sum.
-fn spans_along(job: &Job<'_>, sum_axis: usize) -> Vec<Span> {
-    let mut between_seams = vec![Span::new(0, job.sum[sum_axis])];
+fn spans_along(job: &Job<'_>, sum_axis: usize) -> Parts<Span> {
+    let mut between_seams = Parts::from([Span::new(0, job.sum[sum_axis])]);
     let mut longest = job.max_slice[sum_axis];
 
     for source in job.sources {
@@ -63,15 +64,15 @@ fn spans_along(job: &Job<'_>, sum_axis: usize) -> Vec<Span> {
         }
     }
 
-    let mut spans = Vec::new();
+    let mut spans = Parts::new();
     for span in between_seams {
         spans.extend(span.chunks(longest));
     }
     spans
 }
 
-fn cut_at_seams(spans: &[Span], tile_len: usize) -> Vec<Span> {
-    let mut shorter = Vec::new();
+fn cut_at_seams(spans: &[Span], tile_len: usize) -> Parts<Span> {
+    let mut shorter = Parts::new();
     for span in spans {
         shorter.extend(span.cut_at_multiples(tile_len));
     }

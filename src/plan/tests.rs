@@ -99,7 +99,7 @@ fn the_example_of_seam_cut() {
     let job = job(sources[0].tiling, &sources);
     let plan = Plan::new(&job).unwrap();
     let expected = [0..1016, 1016..1024, 1024..1032, 1032..2000];
-    assert_eq!(plan.pieces, expected.map(row));
+    assert_eq!(plan.pieces[..], expected.map(row));
     assert_eq!(gathered(&job, &plan), 16);
 }
 
@@ -118,6 +118,7 @@ fn the_example_of_slices() {
             max_slice: [256, 1],
             ..job(tiling, &sources)
         })
+        .into_vec()
     };
 
     let product = [0..256, 256..300, 300..556, 556..600, 600..700];

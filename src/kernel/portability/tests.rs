@@ -269,7 +269,10 @@ fn a_type_is_no_name() {
         let source = format!("float kernel(ivec2 p) {{ float {name} = 1.0; return 0.0; }}");
         let verdict = Kernel::builder("k", source).ensure_in_dialect(&gpu, Profile::Gl43);
         let message = verdict.unwrap_err().to_string();
-        assert!(message.contains(&format!("`{name}` as a name")), "{message}");
+        assert!(
+            message.contains(&format!("`{name}` as a name")),
+            "{message}"
+        );
     }
 }
 
