@@ -92,6 +92,13 @@ impl Definition {
         self.body.role == Role::Portable
     }
 
+    /// Whether it may be run on wrong values, for results that are thrown away. Not if they could be
+    /// reported as a fault, or could decide how long a loop runs or how far a window reads.
+    pub fn bears_wrong_values(&self) -> bool {
+        let reports_faults = self.inspector.is_some() || self.body.marks_cuts;
+        !reports_faults && self.effort.is_some() && !self.may_stray
+    }
+
     /// Whether any input was declared with a [`Sampler`](super::Sampler).
     pub fn has_sampler(&self) -> bool {
         !self.level_names.is_empty()

@@ -144,15 +144,48 @@ impl Margins<'_> {
         links.iter().filter_map(of_link).sum()
     }
 
-    /// How far a window reads. A pass begins and ends at the edge of a quad, so that is in whole quads.
+    /// How much wider a window makes the margin before it.
+    ///
+    /// A pass begins and ends at the edge of a quad, so it computes up to three columns more than are
+    /// needed. As a rule they may be wrong, since nothing that is needed reads them. Otherwise the margin
+    /// must grow by whole quads, which for a radius of 1 is four times as fast.
     fn reach(&self, halo: Option<usize>, axis: usize) -> u64 {
-        match halo {
-            Some(halo) => halo.next_multiple_of(QUAD_ALIGNMENT[axis]) as u64,
-            None => self.whole.xy()[axis] as u64,
+        let Some(halo) = halo else {
+            return self.whole.xy()[axis] as u64;
+        };
+        let mut links = self.recipe.links.iter();
+        if links.all(|link| link.definition.bears_wrong_values()) {
+            halo as u64
+        } else {
+            halo.next_multiple_of(QUAD_ALIGNMENT[axis]) as u64
         }
     }
 
     fn at_most_a_side(&self, len: u64, axis: usize) -> usize {
         len.min(self.whole.xy()[axis] as u64) as usize
     }
+}
+
+#[cfg(all(test, feature = "headless"))]
+#[test]
+fn a_margin_grows_by_quads_only_where_wrong_values_would_show() {
+    use crate::{Access, Context, Kernel};
+
+    let gpu = Context::new().unwrap();
+    let margin_of = |statements: &str, checking: bool| {
+        let source =
+            format!("float kernel(ivec2 p) {{ float x = u(1, 1); {statements} return x; }}");
+        let builder = Kernel::builder("k", source).input("u", Access::Window { radius: 1 });
+        let kernel = builder.checking(checking).build(&gpu).unwrap();
+        let margins = Margins {
+            recipe: &kernel.recipe,
+            whole: Shape::new(5000, 5000),
+            steps: 100,
+        };
+        margins.of_input(0)
+    };
+    assert_eq!(margin_of("", false), [100, 100]);
+    assert_eq!(margin_of("", true), [400, 100]);
+    let by_data = "for (int i = 0; i < 9; i++) x += u(int(x), 0);";
+    assert_eq!(margin_of(by_data, false), [400, 100]);
 }

@@ -30,15 +30,15 @@ struct Case {
 }
 
 impl Case {
-    fn new(seed: u64, longest_side: usize) -> Self {
+    fn new(seed: u64, (most_rows, most_cols): (usize, usize)) -> Self {
         let mut rng = Rng::with_seed(seed);
         let system = System::random(&mut rng);
-        let mut side = || match rng.usize(..6) {
+        let mut side = |longest_side: usize| match rng.usize(..6) {
             0 => rng.usize(1..=5),
             1 => rng.usize(6..=40),
             _ => rng.usize(longest_side / 3..=longest_side),
         };
-        let shape = (side(), side());
+        let shape = (side(most_rows), side(most_cols));
         let first = rng.u64(..100);
         let least = if system.is_chain() { 1 } else { 2 };
         let count = if rng.usize(..4) == 0 {
@@ -203,7 +203,7 @@ fn with_seeds(
 fn fused_is_unfused(gpu: &Context, seeds: Range<u64>) {
     let mut fused_cases = 0;
     for seed in seeds.clone() {
-        let case = Case::new(seed, 150);
+        let case = Case::new(seed, (150, 150));
         let unfused = case.unfused(gpu);
         let unfused_launches = case.launches.take();
         let fused = case.fused(gpu);
@@ -234,13 +234,26 @@ fn fused_steps_cross_seams() {
     );
 }
 
+fn streamed_is_right(gpu: &Context, seeds: Range<u64>, largest: (usize, usize)) {
+    for seed in seeds {
+        let case = Case::new(seed, largest);
+        case.assert_alike(&case.streamed(gpu), &case.reference(), "streamed");
+    }
+}
+
 #[test]
 fn streamed_steps_give_the_numbers_of_resident_ones() {
     let small = Context::builder().memory_budget(1 << 20);
     with_seeds(small, 2000, 8, |gpu, seeds| {
-        for seed in seeds {
-            let case = Case::new(seed, 240);
-            case.assert_alike(&case.streamed(gpu), &case.reference(), "streamed");
-        }
+        streamed_is_right(gpu, seeds, (240, 240));
+    });
+}
+
+/// A block's margin may then end inside a quad.
+#[test]
+fn streamed_steps_are_right_where_blocks_cut_the_rows() {
+    let small = Context::builder().memory_budget(1 << 18);
+    with_seeds(small, 3000, 8, |gpu, seeds| {
+        streamed_is_right(gpu, seeds, (12, 2000));
     });
 }
