@@ -124,11 +124,13 @@ impl Case {
         results.iter().map(Image::download_dyn).collect()
     }
 
-    /// With the last input on the GPU in every other case, and the rest in host memory.
+    /// With the last input on the GPU in every other case where it leaves room, and the rest in host memory.
     fn streamed(&self, gpu: &Context) -> Vec<Image> {
         let kernel = self.system.kernel(gpu);
         let last = &self.system.given.last().unwrap().name;
-        let is_resident = |name: &str| name == last && name != "in0" && self.seed.is_multiple_of(2);
+        let bytes = size_of_val(&self.arrays[last].floats()[..]) as u64;
+        let is_wanted = self.seed.is_multiple_of(2) && 2 * bytes <= gpu.info().memory_budget;
+        let is_resident = |name: &str| name == last && name != "in0" && is_wanted;
         let resident = is_resident(last).then(|| self.arrays[last].upload_dyn(gpu));
         let floats: HashMap<_, _> = self
             .arrays
