@@ -49,6 +49,7 @@ extern crate self as quadpass;
 mod machine;
 
 // Each layer uses only those before it.
+mod cell;
 mod error;
 pub mod limits;
 mod private;

@@ -1,7 +1,8 @@
 //! Steps that each read what the last one wrote.
 
 use crate::array::{Array2, DynArray};
-use crate::context::{Context, StepUnderWay, while_set};
+use crate::cell::while_set;
+use crate::context::{Context, StepUnderWay};
 use crate::error::{Result, error};
 use crate::host::Element;
 use crate::private::Private;

@@ -103,10 +103,11 @@ impl DynArray {
         write: impl FnOnce(&Grid) -> Result<()>,
     ) -> Result<Self> {
         host::ensure_channels(channels)?;
-        let _gl = context.enter()?;
-        let grid = Grid::floats(context, shape, channels)?;
-        write(&grid)?;
-        Ok(Self::new(grid))
+        context.enter()?.undisturbed(|| {
+            let grid = Grid::floats(context, shape, channels)?;
+            write(&grid)?;
+            Ok(Self::new(grid))
+        })
     }
 
     pub(super) fn everything(&self) -> Region {
@@ -162,8 +163,8 @@ impl DynArray {
         write: impl FnOnce(&Grid) -> Result<()>,
     ) -> Result<()> {
         self.ensure_fits(context, shape)?;
-        let _gl = context.enter()?;
-        write(self.start_overwrite()?)?;
+        let gl = context.enter()?;
+        gl.undisturbed(|| write(self.start_overwrite()?))?;
         self.written();
         Ok(())
     }

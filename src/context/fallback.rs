@@ -6,7 +6,8 @@
 
 use std::cell::Cell;
 
-use super::{Context, while_set};
+use super::Context;
+use crate::cell::while_set;
 use crate::error::{Error, ErrorKind, Result, error};
 
 #[derive(Default)]

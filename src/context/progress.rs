@@ -3,7 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::ops::{ControlFlow, Range};
 
-use super::{Context, while_set};
+use super::Context;
+use crate::cell::while_set;
 use crate::error::{Result, ensure};
 use crate::gl::Gl;
 

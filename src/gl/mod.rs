@@ -51,6 +51,7 @@ pub(crate) use transfer::{Buffer, Direction, Fence};
 pub(crate) use turn::out_of_turn;
 
 use crate::caps::Caps;
+use crate::cell::while_set;
 use crate::error::{Error, Result, error};
 #[cfg(feature = "headless")]
 use crate::platform::{Displaced, NativeContext};
@@ -77,6 +78,8 @@ pub(crate) struct Driver {
     gone: Cell<Option<&'static str>>,
     /// How many values of [`Gl`] are alive.
     open_gates: Cell<usize>,
+    /// Whether only our own code has run since a gate that is still open was passed.
+    is_undisturbed: Cell<bool>,
     scopes: scope::Scopes,
     clock_disturbances: Cell<u64>,
     system: System,
@@ -96,6 +99,7 @@ impl Driver {
             hazards: pass::Hazards::default(),
             gone: Cell::new(None),
             open_gates: Cell::new(0),
+            is_undisturbed: Cell::new(false),
             scopes: scope::Scopes::default(),
             clock_disturbances: Cell::new(0),
             system,
@@ -122,6 +126,9 @@ impl Driver {
     fn make_current(&self) -> Result<Gl<'_>> {
         #[cfg_attr(not(feature = "headless"), allow(unused_mut))]
         let mut gl = Gl::new(self);
+        if self.is_undisturbed.get() {
+            return Ok(gl);
+        }
         #[cfg(feature = "headless")]
         if let Some(native) = &self.native {
             gl.displaced = Some(native.enter()?);
@@ -251,9 +258,22 @@ impl<'a> Gl<'a> {
         self.verify("waiting for the GPU")
     }
 
+    /// Runs `work`, which must reach a user's code only through [`call_out`](Self::call_out). The
+    /// context then stays current, so the gates within need not ask whether it is. With GLVND each such
+    /// question is a system call, and a twentieth of the time of a small op.
+    pub fn undisturbed<R>(&self, work: impl FnOnce() -> R) -> R {
+        while_set(&self.driver.is_undisturbed, true, work)
+    }
+
     /// Runs a user's callback, which may use other contexts or release this one. An application has its
     /// state back meanwhile, and may change it.
     pub fn call_out<R>(&self, callback: impl FnOnce() -> R) -> Result<R> {
+        while_set(&self.driver.is_undisturbed, false, || {
+            self.step_aside_for(callback)
+        })
+    }
+
+    fn step_aside_for<R>(&self, callback: impl FnOnce() -> R) -> Result<R> {
         // Giving the state back clears our error flags, and so would an op that the callback runs.
         self.check("running a pass")?;
         self.give_state_back();

@@ -59,12 +59,12 @@ impl Call<'_> {
         let channels = self.kernel.output_channels();
         self.check(&bindings, shape, channels)?;
 
-        let _gl = context.enter()?;
+        let gl = context.enter()?;
         let mut grids = Few::new();
         for &channels in channels {
             grids.push(Grid::floats(context, shape, channels)?);
         }
-        self.run_whole(&bindings, &grids.iter().collect::<Few<_>>())?;
+        gl.undisturbed(|| self.run_whole(&bindings, &grids.iter().collect::<Few<_>>()))?;
         Ok(grids.into_iter().map(DynArray::new).collect())
     }
 
@@ -113,8 +113,8 @@ impl Call<'_> {
         }
 
         // The gate is held from here on, so that an adopted context's state is set aside only once.
-        let _gl = context.enter()?;
-        self.overwrite(&bindings, outputs)?;
+        let gl = context.enter()?;
+        gl.undisturbed(|| self.overwrite(&bindings, outputs))?;
         for output in outputs {
             output.untyped_mut(Private).written();
         }

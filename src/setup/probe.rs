@@ -1,7 +1,8 @@
 //! Finds what a driver really does, by rendering and reading back.
 
 use crate::caps::Profile;
-use crate::context::{Context, while_set};
+use crate::cell::while_set;
+use crate::context::Context;
 use crate::error::{ErrorKind, Result, ensure};
 use crate::exam::{Answer, Exam};
 use crate::exec::{Pass, Shader};

@@ -275,6 +275,30 @@ fn an_owned_context_leaves_the_applications_current() {
 }
 
 #[test]
+fn a_callback_may_make_another_context_current_and_go_on_using_ours() {
+    needs!(Gles2Rgba8);
+    let host = Host::new(Kind::Es);
+    let owned = Context::new().unwrap();
+    let kernel = doubler(&owned);
+    let threes = pair(&owned, 3.0);
+    let nines = pair(&owned, 9.0);
+    let calls = Rc::new(Cell::new(0));
+
+    let counted = Rc::clone(&calls);
+    owned.set_progress(move |_| {
+        host.make_current();
+        assert_eq!(nines.to_vec().unwrap(), [9.0, 1.0]);
+        counted.update(|count| count + 1);
+        ControlFlow::Continue(())
+    });
+    let call = kernel.bind("u", &threes).steps(4);
+    let result = call.run::<f32>().unwrap();
+    owned.clear_progress();
+    assert!(calls.get() > 1);
+    assert_eq!(result.to_vec().unwrap(), [48.0, 16.0]);
+}
+
+#[test]
 fn a_scope_leaves_the_thread_free() {
     needs!(Gl33);
     let host = Host::new(Kind::Core);
