@@ -92,11 +92,15 @@ impl Definition {
         self.body.role == Role::Portable
     }
 
-    /// Whether it may be run on wrong values, for results that are thrown away. Not if they could be
-    /// reported as a fault, or could decide how long a loop runs or how far a window reads.
+    /// Whether its text bounds how long its loops run and how far its windows read, whatever the data.
+    pub fn is_bounded(&self) -> bool {
+        self.effort.is_some() && !self.may_stray
+    }
+
+    /// Whether it may be run on wrong values, for results that are thrown away.
     pub fn bears_wrong_values(&self) -> bool {
         let reports_faults = self.inspector.is_some() || self.body.marks_cuts;
-        !reports_faults && self.effort.is_some() && !self.may_stray
+        self.is_bounded() && !reports_faults
     }
 
     /// Whether any input was declared with a [`Sampler`](super::Sampler).

@@ -125,7 +125,7 @@ fn readings(recipe: &Recipe, link: &Link, fields: usize) -> Option<Vec<Reading>>
     let definition = &link.definition;
     // The halo is computed from wrong values, which must not decide how long a loop runs. And an
     // offset that is no constant would move a window from registers to memory.
-    if !is_sociable(definition) || definition.effort.is_none() || definition.may_stray {
+    if !is_sociable(definition) || !definition.is_bounded() {
         return None;
     }
     let mut readings = Vec::new();

@@ -127,16 +127,16 @@ impl Case {
     /// With the last input on the GPU in every other case where it leaves room, and the rest in host memory.
     fn streamed(&self, gpu: &Context) -> Vec<Image> {
         let kernel = self.system.kernel(gpu);
-        let last = &self.system.given.last().unwrap().name;
-        let bytes = size_of_val(&self.arrays[last].floats()[..]) as u64;
-        let is_wanted = self.seed.is_multiple_of(2) && 2 * bytes <= gpu.info().memory_budget;
-        let is_resident = |name: &str| name == last && name != "in0" && is_wanted;
-        let resident = is_resident(last).then(|| self.arrays[last].upload_dyn(gpu));
         let floats: HashMap<_, _> = self
             .arrays
             .iter()
             .map(|(name, image)| (name, image.floats()))
             .collect();
+        let last = &self.system.given.last().unwrap().name;
+        let bytes = size_of_val(&floats[last][..]) as u64;
+        let is_wanted = self.seed.is_multiple_of(2) && 2 * bytes <= gpu.info().memory_budget;
+        let is_resident = |name: &str| name == last && name != "in0" && is_wanted;
+        let resident = is_resident(last).then(|| self.arrays[last].upload_dyn(gpu));
 
         let mut call = kernel.call().set("push", PUSH).step_index(self.steps.start);
         for (name, image) in &self.arrays {
