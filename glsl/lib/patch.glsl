@@ -7,8 +7,9 @@
 // Defines  QP_ACROSS, QP_DOWN   a workgroup's invocations
 //          QP_THREADS           their product
 //          QP_COLUMNS, QP_ROWS  an invocation's cells; the columns are whole quads
-//          QP_RIM               the most cells of an invocation that its neighbours read
+//          QP_RIM               the most cells that an invocation puts in shared memory
 //          QP_SLACK             how far a neighbour's index may lie from one's own
+//          QP_SHUFFLES          whether the driver has GL_NV_shader_thread_shuffle
 //          QP_WRAPS             along which axes the arrays repeat
 
 #define QP_CELLS (QP_COLUMNS * QP_ROWS)
@@ -25,6 +26,19 @@ uniform ivec2 qp_halo;
 // One channel of every invocation's rim. An invocation at the patch's side has no
 // neighbour there. It reads some other cell, or the slack, and only spoils the halo.
 shared float qp_rims[QP_SLACK + QP_RIM * QP_THREADS + QP_SLACK];
+
+// NVIDIA's cards run each 32 consecutive invocations as a warp, and a shuffle reads a
+// register of another in that warp. It is one instruction, where shared memory takes a
+// store and a load. And the less shared memory a workgroup has, the more run at once.
+//
+// QP_ACROSS divides 32, so a row of the patch lies within one warp. At the row's end a
+// shuffle gives some other cell, which again only spoils the halo. The whole warp must
+// make the call together, so it is made just after a barrier.
+#if QP_SHUFFLES
+#define QP_WARP 32u
+float qp_from_left(float value) { return shuffleUpNV(value, 1u, QP_WARP); }
+float qp_from_right(float value) { return shuffleDownNV(value, 1u, QP_WARP); }
+#endif
 
 int qp_thread;
 // The patch's corner and this invocation's first cell, counted from the piece's corner.

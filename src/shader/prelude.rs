@@ -32,6 +32,9 @@ pub(super) fn for_spec(dialect: Dialect, spec: &Spec) -> String {
     if spec.defines.contains(&("FLOAT_ATOMICS", 1)) {
         put!(text, "#extension GL_NV_shader_atomic_float : require");
     }
+    if spec.defines.contains(&("QP_SHUFFLES", 1)) {
+        put!(text, "#extension GL_NV_shader_thread_shuffle : require");
+    }
     define_flag(&mut text, "QP_VERTEX", false);
     add_dialect(&mut text, dialect);
 

@@ -15,6 +15,7 @@ use crate::gl::{Gl, Texture};
 const TEXTURE_SRGB_DECODE: u32 = 0x8A48;
 const DECODE: u32 = 0x8A49;
 const HALF_FLOAT_OES: u32 = 0x8D61;
+/// Far more texels than a side of any texture has.
 const PAST_ANY_EDGE: usize = 1 << 24;
 
 /// An application's texture, as the application describes it.

@@ -15,6 +15,7 @@ use crate::shader::user::{PatchShape, Patchwork, Reading, UserBody};
 use crate::syntax::lines::Lines;
 
 /// The furthest that a window in registers may reach. At 5, the ring alone would take 200 of them.
+/// A shuffle would fall short too: it asks the next invocation, which may hold only four columns.
 const MAX_REACH: usize = 4;
 
 /// A patch may overhang the array. With this many elements to a side, its positions fit in an `int`.

@@ -53,6 +53,7 @@ impl Task<'_> {
                     // Where offsets are the indices of loops, this is what makes them constants.
                     ("QP_UNROLL_ALL", definition.has_loop.into()),
                     ("QP_INLINE_ALL", 1),
+                    ("QP_SHUFFLES", patch.shape.shuffles.into()),
                     ("QP_BARRIER_SUFFICES", quirks.barrier_suffices.into()),
                 ],
                 covers: [outputs[0].layout().quads(core[X]), core[Y]],

@@ -5,7 +5,8 @@ use super::patch::Needs;
 use crate::context::Context;
 use crate::shader::user::PatchShape;
 
-/// From the largest. Each has 256 invocations, and is about as high as it is wide.
+/// From the largest. Each has 256 invocations, and is about as high as it is wide. For the sake of
+/// shuffles, the invocations across must divide 32.
 const SHAPES: [PatchShape; 4] = [
     shape([32, 8], [4, 8]),
     shape([16, 16], [4, 4]),
@@ -28,7 +29,11 @@ const FLOATS_FOR_ONE: usize = 200;
 const MAX_INSTRUCTIONS: u64 = 4096;
 
 const fn shape(invocations: [usize; 2], cells: [usize; 2]) -> PatchShape {
-    PatchShape { invocations, cells }
+    PatchShape {
+        invocations,
+        cells,
+        shuffles: false,
+    }
 }
 
 /// None if even the smallest does not fit.
@@ -51,7 +56,9 @@ pub(super) fn choose(context: &Context, needs: &Needs) -> Option<PatchShape> {
     } else {
         &SHAPES
     };
-    let shapes = large.iter().chain(&SMALL_SHAPES).copied();
+    let shuffles = !caps.dialect.es && caps.identity.has("GL_NV_shader_thread_shuffle");
+    let shapes = large.iter().chain(&SMALL_SHAPES);
+    let shapes = shapes.map(|&shape| PatchShape { shuffles, ..shape });
     let mut shapes = shapes.filter(fits_device).filter(fits_code);
 
     let for_two = shapes

@@ -1,9 +1,9 @@
 //! Writes a compute shader that takes many steps of some bodies in one pass.
 //!
 //! A workgroup loads a *patch* of every input into its registers, and each invocation holds a few
-//! *cells* of that. Before a body reads a window, the invocations *exchange* the rims of their cells
-//! through shared memory. A cell at the patch's side has no neighbour to ask, so each step spoils one
-//! more ring of cells. Those rings are the *halo*. They are not stored, and patches overlap by them:
+//! *cells* of that. Before a body reads a window, the invocations *exchange* the rims of their cells.
+//! A cell at the patch's side has no neighbour to ask, so each step spoils one more ring of cells.
+//! Those rings are the *halo*. They are not stored, and patches overlap by them:
 //!
 //! ```text
 //! loaded       a b c d e f g h            a patch of 8 cells, and a window of radius 1
@@ -43,6 +43,9 @@ pub(crate) struct PatchShape {
     pub invocations: [usize; 2],
     /// An invocation's cells, across and down. The first is a multiple of 4.
     pub cells: [usize; 2],
+    /// Whether invocations that are side by side *shuffle* their cells, as `glsl/lib/patch.glsl`
+    /// explains. Only what goes up or down then passes through shared memory.
+    pub shuffles: bool,
 }
 
 impl PatchShape {
@@ -69,19 +72,26 @@ impl PatchShape {
         (self.threads() * self.rim(reaches) + 2 * self.slack(reaches)) * size_of::<f32>()
     }
 
-    /// The most cells of an invocation that its neighbours read. An array cannot be empty.
+    /// The part of a window's reach that shared memory serves.
+    pub(super) fn shared_reach(self, reach: [usize; 2]) -> [usize; 2] {
+        if self.shuffles { [0, reach[Y]] } else { reach }
+    }
+
+    /// The most cells that an invocation puts in shared memory. An array cannot be empty.
     fn rim(self, reaches: &[[usize; 2]]) -> usize {
-        let rim = |reach: &[usize; 2]| {
+        let rim = |&reach: &[usize; 2]| {
+            let reach = self.shared_reach(reach);
             let [across, down] =
                 [X, Y].map(|axis| self.cells[axis].saturating_sub(2 * reach[axis]));
             self.cell_count() - across * down
         };
-        reaches.iter().map(rim).max().unwrap_or(1)
+        reaches.iter().map(rim).fold(1, usize::max)
     }
 
     /// How far the number of the invocation that holds a cell of one's window may be from one's own.
     fn slack(self, reaches: &[[usize; 2]]) -> usize {
-        let slack = |reach: &[usize; 2]| {
+        let slack = |&reach: &[usize; 2]| {
+            let reach = self.shared_reach(reach);
             let [across, down] = [X, Y].map(|axis| reach[axis].div_ceil(self.cells[axis]));
             down * self.invocations[X] + across
         };

@@ -40,10 +40,12 @@ impl Ring {
         self.add_reader(text, reader);
     }
 
-    /// Adds the function that fills the window. The cells that neighbours read, the *rim*, pass
-    /// through shared memory, one channel at a time.
+    /// Adds the function that fills the window, one channel at a time. The *rim* passes through
+    /// shared memory first. Any shuffles come after, and so can hand on the window's corners too.
     fn add_exchange(&self, text: &mut String) {
         let rim = self.rim();
+        let (shuffled, others): (Vec<_>, Vec<_>) =
+            self.window().partition(|&cell| self.is_shuffled(cell));
         put!(text, "void {}exchange() {{", self.prefix);
         for lane in &[".x", ".y", ".z", ".w"][..self.channels] {
             // The others may still be reading the rims of the last exchange.
@@ -57,12 +59,18 @@ impl Ring {
 
             // GLSL ES gives a float no lane.
             let window_lane = if self.channels == 1 { "" } else { lane };
-            for cell in self.window() {
+            for &cell in &others {
                 let source = match self.is_own(cell) {
                     true => self.own(cell) + lane,
                     false => self.shared(cell, &rim),
                 };
                 put!(text, "    {}{window_lane} = {source};", self.held(cell));
+            }
+            for &[x, y] in &shuffled {
+                let side = if x < 0 { "left" } else { "right" };
+                let ours = self.held([x, y]) + window_lane;
+                let theirs = self.held([x.rem_euclid(self.cells()[X]), y]) + window_lane;
+                put!(text, "    {ours} = qp_from_{side}({theirs});");
             }
         }
         put!(text, "}}");
@@ -188,10 +196,15 @@ impl Ring {
             .all(|&axis| (0..self.cells()[axis]).contains(&cell[axis]))
     }
 
-    /// The invocation's own cells that a neighbour reads.
+    /// Whether a cell of the window comes by a shuffle, from the invocation to the left or right.
+    fn is_shuffled(&self, cell: Cell) -> bool {
+        self.shape.shuffles && !(0..self.cells()[X]).contains(&cell[X])
+    }
+
+    /// The invocation's own cells that a neighbour reads from shared memory.
     fn rim(&self) -> Vec<Cell> {
         let is_near_a_side = |cell: Cell, axis: usize| {
-            let reach = self.reach[axis] as isize;
+            let reach = self.shape.shared_reach(self.reach)[axis] as isize;
             cell[axis] < reach || cell[axis] + reach >= self.cells()[axis]
         };
         let own = self.window().filter(|&cell| self.is_own(cell));

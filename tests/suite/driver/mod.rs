@@ -11,5 +11,6 @@ mod mishaps;
 mod real;
 mod refusals;
 mod shim;
+mod shuffles;
 mod spec;
 mod tour;
