@@ -29,6 +29,9 @@ pub(crate) struct Quirks {
     /// Its textures are plain CPU memory. A pixel buffer then has no bus to keep busy, and small
     /// streamed blocks are faster, since they reuse the same few pages.
     pub has_no_bus: bool,
+    /// Unless a texture is attached to a framebuffer while it is still blank, its first upload and its
+    /// first readback are many times slower than later ones.
+    pub wants_early_framebuffers: bool,
     /// It has no memory of its own, and reports either none or all of the system's.
     pub shares_ram: bool,
     /// Its clock misses dispatches, and the work of most of its threads.
@@ -103,6 +106,7 @@ impl Quirks {
             barrier_suffices: nvidia,
             runs_both_branches: software,
             has_no_bus: software,
+            wants_early_framebuffers: nvidia,
             shares_ram: board,
             unreliable_clock: software,
             few_registers: board,

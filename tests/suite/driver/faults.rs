@@ -93,6 +93,21 @@ fn out_of_memory_in_every_op() {
     in_every_op(Fault::OutOfMemory);
 }
 
+/// It is made only for speed, so its failure need not be the upload's.
+#[test]
+fn a_large_texture_on_nvidia_gets_its_framebuffer_at_once() {
+    needs!(Gl33);
+    let shim = Shim::new(Profile::Gl33);
+    state(|state| state.strings.insert(glow::VENDOR, c"NVIDIA".into()));
+    let gpu = shim.open().unwrap();
+    let values: Vec<f32> = (0..512 * 512).map(|index| index as f32).collect();
+
+    let (array, call) = Fault::Incomplete.during(0, || gpu.upload((512, 512), &values));
+    assert_eq!(call, Some("CheckFramebufferStatus"));
+    assert!(array.unwrap().to_vec().unwrap() == values);
+    shim.assert_no_complaints("an early framebuffer");
+}
+
 /// Between two steps of a pass, the pool retries a failed allocation and a progress callback gets
 /// the host's error flags back. Neither may take the flag of a step that failed.
 #[test]
