@@ -13,6 +13,7 @@ use quadpass::{
 
 use super::hooks::state;
 use super::shim::Shim;
+use super::shuffles;
 use super::tour::{sample, tour};
 use crate::support::{BORDERS, on_both_paths};
 
@@ -128,7 +129,7 @@ fn products(gpu: &Context) -> Result<()> {
 }
 
 /// Asserts that shaders, each given with its kind, are valid in the GLSL of this version line.
-fn validate(sources: impl IntoIterator<Item = (u32, String)>, version: &str) {
+pub fn validate(sources: impl IntoIterator<Item = (u32, String)>, version: &str) {
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments: &[String]| {
         let mut command = Command::new("glslangValidator");
@@ -153,7 +154,8 @@ fn validate(sources: impl IntoIterator<Item = (u32, String)>, version: &str) {
             "#version 430\n#extension GL_NV_shader_atomic_float",
             "#version 460\n#extension GL_EXT_shader_atomic_float",
         );
-        add(stage, text.as_bytes());
+        // Nor does it know NVIDIA's shuffles.
+        add(stage, shuffles::acted_out(&text).as_bytes());
     }
     if version == "100" {
         // Switches on appendix A's rules for loops and indexing. Later settings override.

@@ -3,6 +3,7 @@
 
 use quadpass::{Access, Array2, Border, Element, ExecutionPath, Input, Kernel, Profile};
 
+use super::glslang::validate;
 use super::hooks::state;
 use super::shim::Shim;
 use crate::support::Image;
@@ -27,6 +28,11 @@ float shuffle_by(float value, int shift, uint width) {
 
 const STEPS: u64 = 3;
 
+/// A shader's text for a compiler that lacks the extension.
+pub fn acted_out(text: &str) -> String {
+    text.replace(DIRECTIVE, STAND_INS)
+}
+
 /// Steps a kernel that takes the mean of the elements at two offsets.
 fn assert_fused_rightly<T: Element>(offsets: [[i64; 2]; 2], border: Border) {
     if !crate::machine::opens(Profile::Gl43) {
@@ -34,7 +40,7 @@ fn assert_fused_rightly<T: Element>(offsets: [[i64; 2]; 2], border: Border) {
     }
     let shim = Shim::new(Profile::Gl43);
     shim.claim("4.3", "GL_NV_shader_thread_shuffle");
-    state(|state| state.rewrite = Some(|text| text.replace(DIRECTIVE, STAND_INS)));
+    state(|state| state.rewrite = Some(acted_out));
     let gpu = shim.open().unwrap();
     gpu.set_path(ExecutionPath::Compute).unwrap();
     quadpass::catalog::fuse_whatever_it_costs(&gpu);
@@ -61,6 +67,7 @@ fn assert_fused_rightly<T: Element>(offsets: [[i64; 2]; 2], border: Border) {
 
     let sources = state(|state| std::mem::take(&mut state.sources));
     assert!(sources.iter().any(|(_, text)| text.contains(DIRECTIVE)));
+    validate(sources, "430");
     shim.assert_no_complaints(offsets);
 }
 

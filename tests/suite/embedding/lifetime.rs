@@ -279,6 +279,8 @@ fn a_callback_may_make_another_context_current_and_go_on_using_ours() {
     needs!(Gles2Rgba8);
     let host = Host::new(Kind::Es);
     let owned = Context::new().unwrap();
+    // The compute path would take all the steps in one pass, and so call back only at the end.
+    owned.set_path(ExecutionPath::Fragment).unwrap();
     let kernel = doubler(&owned);
     let threes = pair(&owned, 3.0);
     let nines = pair(&owned, 9.0);
