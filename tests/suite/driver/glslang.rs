@@ -15,7 +15,7 @@ use super::hooks::state;
 use super::shim::Shim;
 use super::shuffles;
 use super::tour::{sample, tour};
-use crate::support::{BORDERS, on_both_paths};
+use crate::support::{BORDERS, float_type, on_both_paths};
 
 /// How many of an op's settings leave their usual values at once. The functions below add the
 /// larger combinations that are known to reach other shaders.
@@ -55,7 +55,7 @@ fn filters<T: Element>(src: &Array2<T>) -> Result<()> {
 }
 
 fn kernels<T: Element>(src: &Array2<T>) -> Result<()> {
-    let kind = ["float", "vec2", "vec3", "vec4"][T::CHANNELS - 1];
+    let kind = float_type(T::CHANNELS);
     let readers = [
         (Access::Point, "u(0, 0) * float(p.x + step_index)"),
         (Access::Window { radius: 1 }, "u(1, -1)"),

@@ -6,7 +6,7 @@ use quadpass::{Access, Array2, Border, Element, ExecutionPath, Input, Kernel, Pr
 use super::glslang::validate;
 use super::hooks::state;
 use super::shim::Shim;
-use crate::support::Image;
+use crate::support::{Image, float_type};
 
 const DIRECTIVE: &str = "#extension GL_NV_shader_thread_shuffle : require";
 
@@ -45,7 +45,7 @@ fn assert_fused_rightly<T: Element>(offsets: [[i64; 2]; 2], border: Border) {
     gpu.set_path(ExecutionPath::Compute).unwrap();
     quadpass::catalog::fuse_whatever_it_costs(&gpu);
 
-    let kind = ["float", "vec2", "vec3", "vec4"][T::CHANNELS - 1];
+    let kind = float_type(T::CHANNELS);
     let [first, second] = offsets.map(|[dx, dy]| format!("u({dx}, {dy})"));
     let source = format!("{kind} kernel(ivec2 p) {{ return 0.5 * ({first} + {second}); }}");
     let window = Input::new(Access::Window { radius: 4 }).channels(T::CHANNELS);

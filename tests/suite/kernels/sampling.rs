@@ -3,11 +3,11 @@ use quadpass::{
 };
 
 use crate::support::sampling::{element, levels, linear};
-use crate::support::{BORDERS, Image, assert_refused, everywhere};
+use crate::support::{BORDERS, Image, assert_refused, everywhere, float_type};
 
 /// Reads from well outside on one side to well outside on the other, never on an element's edge.
 fn sweep<T: Element>(gpu: &Context, sampler: Sampler, src: &dyn AnyArray) -> Image {
-    let kind = ["float", "vec2", "vec3", "vec4"][src.channels() - 1];
+    let kind = float_type(src.channels());
     let source =
         format!("{kind} kernel(ivec2 p) {{ return src_sample(vec2(p) * 0.75 - 12.3125); }}");
     let kernel = Kernel::builder("sweep", source)

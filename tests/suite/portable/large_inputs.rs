@@ -10,10 +10,8 @@ use quadpass::{
 
 use super::broadcast::{small_device, view};
 use crate::support::sampling::{levels, linear};
-use crate::support::{BORDERS, Image, assert_refused, everywhere, everywhere_tiled};
+use crate::support::{BORDERS, Image, assert_refused, everywhere, everywhere_tiled, float_type};
 use crate::support::{everywhere_with, share_of, with_context};
-
-const TYPES: [&str; 4] = ["float", "vec2", "vec3", "vec4"];
 
 /// Places all over `table` and a little outside it, in quarters of an element. Its corners are among them.
 fn places(table: &Image) -> Image {
@@ -31,7 +29,7 @@ fn places(table: &Image) -> Image {
 
 /// The kernel `source`, with an input `table` and an input `place`.
 fn reader(gpu: &Context, source: &str, table: Input) -> Kernel {
-    let source = format!("{} {source}", TYPES[table.channel_count() - 1]);
+    let source = format!("{} {source}", float_type(table.channel_count()));
     let builder = Kernel::builder("k", source).input("table", table);
     let place = Input::new(Access::Point).channels(2);
     builder.input("place", place).build(gpu).unwrap()

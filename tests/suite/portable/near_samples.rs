@@ -8,12 +8,14 @@ use quadpass::{
 };
 
 use super::broadcast::{small_device, view};
-use crate::support::{Image, assert_refused, everywhere_tiled, everywhere_with, share_of};
+use crate::support::{
+    Image, assert_refused, everywhere_tiled, everywhere_with, float_type, share_of,
+};
 
 const RADIUS: usize = 3;
 
 fn advection(sampler: Sampler, channels: usize) -> KernelBuilder {
-    let element = ["float", "vec2", "vec3", "vec4"][channels - 1];
+    let element = float_type(channels);
     let source =
         format!("{element} kernel(ivec2 p) {{ return u_sample(vec2(p) + 0.5 + wind(0, 0)); }}");
     Kernel::builder("advect", source)

@@ -27,6 +27,11 @@ pub const BORDERS: [Border; 5] = [
     Border::Constant(0.75),
 ];
 
+/// The GLSL type of an element with this many channels.
+pub fn float_type(channels: usize) -> &'static str {
+    ["float", "vec2", "vec3", "vec4"][channels - 1]
+}
+
 /// Runs `test` on every profile and path.
 pub fn everywhere(test: impl Fn(&Context)) {
     everywhere_with(Context::builder(), test);

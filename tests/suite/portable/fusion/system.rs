@@ -8,9 +8,8 @@ use std::collections::HashMap;
 use fastrand::Rng;
 use quadpass::{Access, Border, Chain, Context, Input, Kernel};
 
-use crate::support::{BORDERS, Image};
+use crate::support::{BORDERS, Image, float_type};
 
-const TYPES: [&str; 4] = ["float", "vec2", "vec3", "vec4"];
 /// The value of every kernel's uniform.
 pub const PUSH: f32 = 0.015625;
 /// The shape of an input that is read anywhere and is no field.
@@ -238,14 +237,14 @@ impl Stage {
             "float calls = 0.0;\nfloat once() { calls += 1.0; return calls; }\n".to_owned();
         source += "void kernel(ivec2 p";
         for (index, output) in self.outputs.iter().enumerate() {
-            source += &format!(", out {} out{index}", TYPES[output.channels - 1]);
+            source += &format!(", out {} out{index}", float_type(output.channels));
         }
         source += ") {\n    float one = once();\n    float extra = push;\n";
         if self.is_pushed {
             source += "    extra *= float(imod(p.x + 2 * p.y + 3 * step_index + out_size.x - in0_size.y, 7) - 3);\n";
         }
         for (index, output) in self.outputs.iter().enumerate() {
-            let element = TYPES[output.channels - 1];
+            let element = float_type(output.channels);
             source += &format!("    out{index} = {element}(extra * one);\n");
             for term in &output.terms {
                 let read = &self.reads[term.read];
